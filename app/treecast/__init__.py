@@ -1,0 +1,1 @@
+"""treecast: forecasts from a tree of signals, with intervals that hold."""

@@ -1,0 +1,1 @@
+"""One module per resource. The application serves the `router` of each."""

@@ -1,0 +1,1 @@
+"""The mathematics, on arrays: no database, HTTP, clock or settings."""

@@ -1,0 +1,1 @@
+"""The walk forward through history, and the forecast that is its last step."""

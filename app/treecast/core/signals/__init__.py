@@ -1,0 +1,1 @@
+"""From series and their vintages to a panel of signals."""

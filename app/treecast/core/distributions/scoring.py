@@ -1,0 +1,23 @@
+"""The one score by which every predictive distribution is judged."""
+
+import numpy as np
+
+from treecast.core.arrays import Floats
+
+CRPS_PROBABILITIES: Floats = np.arange(1, 20) / 20
+
+
+def crps(quantiles: Floats, outcomes: Floats) -> Floats:
+    """The continuous ranked probability score: twice the mean pinball loss over 19 quantiles.
+
+    `quantiles` is (n, 19), at `CRPS_PROBABILITIES`, and `outcomes` is (n,). Lower is better, and
+    an outcome that is NaN scores NaN.
+    """
+    errors = outcomes[:, None] - quantiles
+    losses: Floats = errors * (CRPS_PROBABILITIES - (errors < 0))
+    return 2 * losses.mean(axis=1)
+
+
+def central_probabilities(coverage: float) -> tuple[float, float]:
+    """The cumulative probabilities at the ends of a central interval."""
+    return (1 - coverage) / 2, (1 + coverage) / 2

@@ -1,0 +1,1 @@
+"""The tree of signals: their similarity, the spanning tree, and paths to its root."""

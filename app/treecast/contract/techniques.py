@@ -44,7 +44,11 @@ class _Scheduled(Input):
         description="Names of this model's signals from series",
     )
     refit_every: StrictInt | None = Field(
-        None, ge=5, le=10_000, description="Most rows between fits: by default a year's"
+        None,
+        ge=1,
+        le=10_000,
+        description="Rows between fits: by default a year's. Once 1% of the rows so far is more, "
+        "fits lie that far apart",
     )
     window: StrictInt = Field(
         2_500, ge=50, le=10_000, description="Most rows that a fit learns from: the latest"
@@ -100,9 +104,7 @@ class NeighborsSignal(_Scheduled):
     """The mean of what followed the past rows that were most like this one."""
 
     model: Literal["neighbors"]
-    dimension: StrictInt | None = Field(
-        None, ge=1, le=10, description="Past returns compared: by default the best of 1 to 3"
-    )
+    dimension: StrictInt = Field(2, ge=1, le=10, description="How many past returns are compared")
     neighbors: StrictInt | None = Field(
         None, ge=1, le=500, description="By default the square root of the rows learnt from"
     )

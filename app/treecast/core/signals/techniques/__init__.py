@@ -1,0 +1,1 @@
+"""Models whose walk-forward forecasts become signals."""

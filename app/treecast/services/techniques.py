@@ -31,19 +31,24 @@ TECHNIQUES: dict[str, Callable[..., Technique]] = {
 
 
 def add_model_signals(
-    database: Database, panel: Panel, signals: Sequence[ModelSignal]
+    database: Database | None,
+    panel: Panel,
+    signals: Sequence[ModelSignal],
+    progress: Callable[[], None] | None = None,
 ) -> tuple[Panel, list[Notice]]:
-    """The panel with a last column for each signal, and a warning for each that failed."""
+    """The panel with a last column for each signal, and a warning for each that failed.
+
+    Without a database nothing is read or kept. `progress` is called between fits.
+    """
     if not signals:
         return panel, []
-    columns = [_column(database, walk_forward(panel, signal)) for signal in signals]
+    columns = [_column(database, walk_forward(panel, signal), progress) for signal in signals]
     values = np.column_stack([column.values for column in columns])
-    missing = np.isnan(values)
     extended = replace(
         panel,
         names=panel.names + tuple(signal.name for signal in signals),
         values=np.hstack([panel.values, values]),
-        stopped=np.hstack([panel.stopped, missing & ~np.logical_and.accumulate(missing)]),
+        stopped=np.hstack([panel.stopped, np.zeros(values.shape, dtype=bool)]),
     )
     return extended, [
         notice
@@ -64,11 +69,15 @@ def walk_forward(panel: Panel, signal: ModelSignal) -> WalkForward:
     )
 
 
-def _column(database: Database, walk: WalkForward) -> Column:
+def _column(
+    database: Database | None, walk: WalkForward, progress: Callable[[], None] | None
+) -> Column:
+    if database is None:
+        return walk.column({}, progress)
     with database.read() as connection:
         fits, unnoted = read_fits(connection, walk.keys)
     noted = fits.keys() - unnoted
-    column = walk.column(fits)
+    column = walk.column(fits, progress)
     if to_keep := {key: fit for key, fit in fits.items() if key not in noted}:
         with database.write() as connection:
             keep_fits(connection, to_keep)

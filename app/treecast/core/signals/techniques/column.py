@@ -45,11 +45,13 @@ class WalkForward:
         pairs = ((stretch.fit_key, stretch.forecasts_key) for stretch in self.stretches)
         return [key for pair in pairs for key in pair if key]
 
-    def column(self, fits: Fits) -> Column:
+    def column(self, fits: Fits, progress: Callable[[], None] | None = None) -> Column:
         """Only what `fits` lacks is computed, and that is added to it."""
         values = np.full(len(self.returns), np.nan)
         failures = []
         for stretch in self.stretches:
+            if progress:
+                progress()
             forecasts = self._forecasts(stretch, fits)
             if isinstance(forecasts, str):
                 failures.append(Failure(stretch, forecasts))

@@ -40,7 +40,7 @@ def _led_by(random: np.random.Generator, leader: Floats, ic: float) -> tuple[Flo
 
 
 def _own_past(random: np.random.Generator, inputs: Floats, ic: float) -> tuple[Floats, Floats]:
-    returns = _autoregression(random.standard_normal(inputs.shape[1]), ic)
+    returns = _autoregression(random.standard_normal(len(inputs.T)), ic)
     return returns, ic * returns
 
 
@@ -65,7 +65,7 @@ def _clusters(random: np.random.Generator, inputs: Floats, ic: float) -> tuple[F
 
 def _tent(random: np.random.Generator, inputs: Floats, ic: float) -> tuple[Floats, Floats]:
     """Each return is the tent map of the one before, but for a share 1 − `ic` drawn afresh."""
-    rows = inputs.shape[1]
+    rows = len(inputs.T)
     points = random.random(rows)
     for row in np.flatnonzero(random.random(rows - 1) < ic):
         points[row + 1] = 2 * min(points[row], 1 - points[row])

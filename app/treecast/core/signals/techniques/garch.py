@@ -24,7 +24,7 @@ class Garch:
         from arch import arch_model
 
         p, q = self.order
-        model = arch_model(history.returns, mean="Zero", p=p, o=self._falls, q=q, rescale=False)
+        model = arch_model(history.returns, mean="zero", p=p, o=self._falls, q=q, rescale=False)
         result = model.fit(disp="off", show_warning=False)
         # The optimiser also complains of a sound fit that lies on a bound, as one of noise does.
         sound = result.loglikelihood > _CONSTANT_VARIANCE * history.known - 1

@@ -9,7 +9,7 @@ from treecast.core.arrays import Floats
 from treecast.core.signals.techniques.sample import Sample
 
 DRIFTS = (0.0, 0.002, 0.006, 0.02, 0.06)
-_PRIOR_VARIANCE = 0.05
+PRIOR_VARIANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Kalman:
     def fit(self, history: Sample) -> Floats:
         predictors, outcomes = history.predictors[:-1], history.tamed_returns[1:]
         width = predictors.shape[1]
-        prior = np.zeros(width), _PRIOR_VARIANCE * np.eye(width)
+        prior = np.zeros(width), PRIOR_VARIANCE * np.eye(width)
         drift = self.drift
         if drift is None:
             drift = max(

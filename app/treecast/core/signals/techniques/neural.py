@@ -9,8 +9,8 @@ from treecast.core.signals.techniques.regression import weigh
 from treecast.core.signals.techniques.sample import Sample
 
 # Returns are mostly noise: small weights and an early stop keep the network from learning it.
-_WEIGHT_DECAY = 5.0
-_ITERATIONS = 40
+WEIGHT_DECAY = 5.0
+ITERATIONS = 40
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Neural:
             hidden_layer_sizes=(self.hidden,),
             activation="relu",
             solver="lbfgs",
-            alpha=_WEIGHT_DECAY,
-            max_iter=_ITERATIONS,
+            alpha=WEIGHT_DECAY,
+            max_iter=ITERATIONS,
             random_state=self.seed,
         ).fit(history.predictors[:-1], history.tamed_returns[1:])
         layer, output = network.coefs_

@@ -68,5 +68,5 @@ def scale(returns: Floats, inputs: Floats, known: int, least_values: int) -> Sam
 def _scores(column: Floats, seen: Floats) -> Floats:
     size = np.abs(seen).max()  # divided out first, as the square of 1e200 overflows
     seen = seen / size
-    scores = (column / size - seen.mean()) / seen.std()
-    return np.clip(np.nan_to_num(scores), -LARGEST_SCORE, LARGEST_SCORE)
+    scores: Floats = np.nan_to_num((column / size - seen.mean()) / seen.std())
+    return scores.clip(-LARGEST_SCORE, LARGEST_SCORE)

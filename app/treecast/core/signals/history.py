@@ -1,9 +1,33 @@
 """Everything that was ever known of one series, and when."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
-from treecast.core.arrays import Dates, Floats, Instants
+import numpy as np
+
+from treecast.core import periods
+from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints
 from treecast.terms import Frequency, Kind, Unit
+
+
+def to_instant(moment: datetime | np.datetime64) -> np.datetime64:
+    """An aware datetime as the core counts time."""
+    if isinstance(moment, datetime):
+        offset = np.timedelta64(moment.utcoffset() or 0, "us")
+        return np.datetime64(moment.replace(tzinfo=None), "us") - offset
+    return moment
+
+
+def to_datetime(instant: np.datetime64) -> datetime:
+    naive: datetime = instant.astype("datetime64[us]").item()
+    return naive.replace(tzinfo=UTC)
+
+
+def ends_of_runs(ordered: Dates) -> Bools:
+    """True at the last of each run of equal dates."""
+    last = np.ones(len(ordered), dtype=bool)
+    last[:-1] = ordered[1:] != ordered[:-1]
+    return last
 
 
 @dataclass(frozen=True)
@@ -21,3 +45,25 @@ class History:
     dates: Dates
     available_at: Instants
     values: Floats  # as sent; NaN retracts the date's value
+    revised: bool = False  # it was loaded with vintages: revisions that state their own time
+
+    def in_force(self, instant: datetime | np.datetime64) -> Ints:
+        """The index of the entry that holds each date's value at `instant`."""
+        known = np.flatnonzero(self.available_at <= to_instant(instant))
+        newest = known[ends_of_runs(self.dates[known])]
+        return newest[~np.isnan(self.values[newest])]
+
+    def as_of(self, instant: datetime | np.datetime64) -> tuple[Dates, Floats, Instants]:
+        """One value per date as known at `instant`, and since when each was known."""
+        entries = self.in_force(instant)
+        return self.dates[entries], self.values[entries], self.available_at[entries]
+
+    def overdue_at(self, instant: datetime | np.datetime64) -> np.datetime64:
+        """From when the feed, as known at `instant`, is late: at once, if nothing is known."""
+        last = self.dates[self.in_force(instant)[-1:]]
+        if not len(last):
+            return to_instant(instant)
+        overdue: np.datetime64 = periods.overdue_at(
+            last, self.frequency, self.publication_lag_days
+        )[0]
+        return overdue

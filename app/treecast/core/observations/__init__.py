@@ -1,0 +1,1 @@
+"""The rules by which observations are stored and timed."""

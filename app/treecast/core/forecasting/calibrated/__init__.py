@@ -1,0 +1,1 @@
+"""The `calibrated` preset: the same tree and path, estimated so that the numbers hold."""

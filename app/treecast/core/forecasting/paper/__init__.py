@@ -1,0 +1,1 @@
+"""The `paper` preset: the method of Feiler and Ajdler, to the letter."""

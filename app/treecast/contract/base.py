@@ -90,6 +90,7 @@ Instant = Annotated[
     ),
 ]
 CommaSeparated = BeforeValidator(_split_commas)
+Wait = Annotated[float, Field(ge=0, le=60)]
 
 
 class Input(BaseModel):
@@ -102,6 +103,11 @@ class Reply(BaseModel):
     """What the server answers. Unknown fields pass, so that an old client reads a new server."""
 
     model_config = ConfigDict(extra="ignore", validate_by_name=True, serialize_by_alias=True)
+
+
+class PageQuery(Input):
+    cursor: Id | None = Field(None, description="The `next` of the page before")
+    limit: int = Field(1000, ge=1, le=10_000)
 
 
 class Page(Reply):

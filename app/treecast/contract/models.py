@@ -12,6 +12,7 @@ from treecast.contract.techniques import ModelSignal
 from treecast.terms import Preset, Side
 
 MAX_SIGNALS = 500
+MAX_MODEL_SIGNALS = 24
 MAX_HORIZONS = 12
 MAX_HORIZON = 260
 
@@ -97,13 +98,24 @@ class ModelDefinition(Input):
         """Every series that the model reads."""
         return {self.target}.union(*(signal.series_ids for signal in self.series_signals))
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_read_only(cls, body: Any) -> Any:
+        """What GET gives can be PUT back."""
+        if not isinstance(body, dict):
+            return body
+        read_only = Model.model_fields.keys() - cls.model_fields.keys()
+        return {field: value for field, value in body.items() if field not in read_only}
+
     @model_validator(mode="after")
-    def _check_names(self) -> Self:
+    def _check_signals(self) -> Self:
         for name, uses in Counter(self.signal_names).items():
             if uses > 1:
                 raise ValueError(f"signal '{name}' is listed {uses} times; each needs its own name")
             if name == "date":
                 raise ValueError("'date' is the panel's own column; give the signal another name")
+        if len(self.model_signals) > MAX_MODEL_SIGNALS:
+            raise ValueError(f"at most {MAX_MODEL_SIGNALS} signals may have a `model`")
         from_series = {signal.name for signal in self.series_signals}
         for signal in self.model_signals:
             for name in signal.inputs:

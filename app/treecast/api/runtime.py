@@ -1,0 +1,124 @@
+"""What a running server has: its database, its mirror of it, and places to run services."""
+
+import asyncio
+import signal
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Collection, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar, overload
+
+from fastapi import Request
+
+from treecast.api.mirror import Mirror
+from treecast.errors import TooManyRequests, Unavailable
+from treecast.services.keys import digest
+from treecast.services.publication import Publication
+from treecast.settings import Settings
+from treecast.store.database import open_database
+from treecast.worker.main import Worker
+from treecast.worker.processes import Function, ProcessPool
+
+DATABASE_THREADS = 12
+UPLOAD_PROCESSES = 2
+
+Result = TypeVar("Result")
+
+
+class Runtime:
+    def __init__(self, settings: Settings, keyless: bool = False) -> None:
+        self.settings = settings
+        self.keyless = keyless
+        key = settings.api_key
+        self.admin_digest = digest(key.get_secret_value().strip().encode()) if key else None
+        self.database = open_database(settings.resolve_database_url())
+        self.mirror = Mirror(self.database)
+        self.worker = Worker(self.database, settings)
+        self.closing = False  # A request that only waits should then answer.
+        self.open_streams = 0
+        self.kept_replays: dict[Hashable, Publication] = {}
+        self._threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
+        self._replays = ProcessPool(settings.replay_processes, niceness=5)
+        self._uploads = ProcessPool(UPLOAD_PROCESSES, niceness=10)
+        self._replays_by_key: Counter[str] = Counter()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        self._note_stop_signals()
+        await self.mirror.load()
+        tasks = [asyncio.create_task(self.mirror.follow())]
+        if self.settings.worker:
+            tasks.append(asyncio.create_task(self.worker.work(self._sync_model)))
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            self._replays.close()
+            self._uploads.close()
+            self.database.close()
+
+    async def call(self, function: Callable[..., Result], *args: Any) -> Result:
+        """`function(database, *args)` on a thread: for short database work."""
+        return await asyncio.wrap_future(self._threads.submit(function, self.database, *args))
+
+    @overload
+    async def replay(
+        self, request: Request, function: Callable[..., Result], *args: Any
+    ) -> Result: ...
+
+    @overload
+    async def replay(self, request: Request, function: str, *args: Any) -> Any: ...
+
+    async def replay(self, request: Request, function: Function, *args: Any) -> Any:
+        """`function(database, *args)` in a subprocess: for whatever walks or fits."""
+        key, limit = request.scope["key"], self.settings.max_replays_per_key
+        if self._replays_by_key[key] >= limit:
+            raise TooManyRequests(
+                f"This key has {limit} replays under way, which is the limit. "
+                "For many dates, run a backtest.",
+                retry_after=1,
+            )
+        self._replays_by_key[key] += 1
+        try:
+            return await self._replays.run(function, self.database, *args)
+        finally:
+            self._replays_by_key[key] -= 1
+
+    async def load(self, function: Callable[..., Result], *args: Any) -> Result:
+        """`function(database, *args)` in a subprocess of low priority: for large uploads."""
+        result: Result = await self._uploads.run(function, self.database, *args)
+        return result
+
+    async def series_changed(self, series_ids: Collection[str]) -> None:
+        """Call it after the commit and before the answer: no later read is then wrongly fresh."""
+        self.worker.wake()
+        if series_ids:
+            with suppress(Unavailable):  # The write stands, and the mirror knows that it is behind.
+                await self.mirror.sync_readers(series_ids)
+
+    async def model_changed(self, model_id: str) -> None:
+        self.worker.wake()
+        await self._sync_model(model_id)
+
+    def _note_stop_signals(self) -> None:
+        """ASGI tells of a shutdown only after the last request has ended, which is too late."""
+
+        def note(then: Callable[..., object], *args: object) -> None:
+            self.closing = True
+            then(*args)
+
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            if callable(servers_own := signal.getsignal(stop)):
+                signal.signal(stop, partial(note, servers_own))
+
+    async def _sync_model(self, model_id: str) -> None:
+        with suppress(Unavailable):
+            await self.mirror.sync([model_id])
+
+
+def runtime_of(request: Request) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime

@@ -1,0 +1,49 @@
+"""Checking a model's definition against the stored series, and filling in its defaults."""
+
+import sqlalchemy as sa
+
+from treecast.contract.models import ModelDefinition
+from treecast.core.forecasting.settings import WalkSettings
+from treecast.errors import InvalidInput, NotFound
+from treecast.store.models import find_model
+from treecast.store.series import find_series
+
+
+def no_such_model(model_id: str) -> NotFound:
+    return NotFound(f"There is no model '{model_id}'. GET /models lists them.")
+
+
+def resolve_definition(
+    connection: sa.Connection, model: str | ModelDefinition, lock: bool = False
+) -> ModelDefinition:
+    """A stored model's definition, or an unsaved one checked and with its `horizons`."""
+    if isinstance(model, str):
+        if (row := find_model(connection, model)) is None:
+            raise no_such_model(model)
+        return ModelDefinition.model_validate(row.definition)
+
+    found = find_series(connection, sorted(model.series_ids), lock=lock)
+    if unknown := sorted(model.series_ids - found.keys()):
+        raise InvalidInput(
+            f"There is no series {', '.join(map(repr, unknown))}. Upload it first.",
+            [
+                {
+                    "field": "target" if series == model.target else "signals",
+                    "message": f"there is no series '{series}'",
+                }
+                for series in unknown
+            ],
+        )
+    target = found[model.target]
+    if target.kind == "indicator":
+        raise InvalidInput.of(
+            "target",
+            f"'{model.target}' is an indicator, and a target must be a price or a return. "
+            f"Set its kind with PUT /series/{model.target}",
+        )
+    horizons = model.horizons or ([1, 5, 21] if target.frequency == "daily" else [1])
+    return model.model_copy(update={"horizons": horizons})
+
+
+def walk_settings(definition: ModelDefinition) -> WalkSettings:
+    return WalkSettings(preset=definition.preset, **definition.settings.model_dump())

@@ -1,0 +1,151 @@
+"""Reading the record of published forecasts, with their outcomes once known."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import sqlalchemy as sa
+
+from treecast.contract.backtests import LEVEL_PARTS, level_field, quantile_field
+from treecast.contract.record import RecordQuery, RecordRow
+from treecast.core.forecasting.outcomes import outcomes
+from treecast.core.signals.history import History
+from treecast.core.signals.target import target_returns
+from treecast.errors import Conflict, NotFound
+from treecast.files.writing import write_csv
+from treecast.services.clock import naive_instant
+from treecast.services.definitions import no_such_model
+from treecast.services.paging import first_page, numeric_cursor
+from treecast.services.states import read_states
+from treecast.store import forecasts as store
+from treecast.store.database import Database, database_now
+from treecast.store.models import ever_defined
+from treecast.store.observations import read_histories
+
+_COPIED = ("id", "model", "model_version", "target", "as_of", "origin", "horizon")
+
+
+def get_forecast(database: Database, forecast_id: str) -> bytes:
+    """Its JSON, as first served."""
+    with database.read() as connection:
+        return bytes(existing_forecast(connection, forecast_id).body)
+
+
+def existing_forecast(connection: sa.Connection, forecast_id: str) -> sa.Row[Any]:
+    if (row := store.find_forecast(connection, forecast_id)) is None:
+        raise NotFound(f"There is no forecast '{forecast_id}'. GET /forecasts lists them.")
+    return row
+
+
+def list_forecasts(database: Database, query: RecordQuery) -> bytes:
+    """JSON or CSV. `latest` is never paged, as it would then not be one snapshot."""
+    paged = query.format == "json" and not query.latest
+    with database.read() as connection:
+        if query.model and not ever_defined(connection, query.model):
+            raise no_such_model(query.model)
+        found = store.list_forecasts(
+            connection,
+            model_id=query.model,
+            horizon=query.horizon,
+            first=query.first,
+            last=query.last,
+            latest=query.latest,
+            after=numeric_cursor(query.cursor),
+            limit=query.limit + 1 if paged else None,
+        )
+        found, cursor = first_page(
+            found, query.limit if paged else len(found), lambda r: r.position
+        )
+        rows = _flat_rows(found)
+        now = database_now(connection)
+        if query.latest:
+            _restate_staleness(connection, rows, now)
+        else:
+            _add_outcomes(connection, rows, now)
+    if query.format == "json":
+        return orjson.dumps({"forecasts": rows, "next": cursor})
+    empty = pa.table({name: pa.array([], pa.string()) for name in RecordRow.model_fields})
+    return write_csv(pa.Table.from_pylist(rows) if rows else empty)
+
+
+def start_of_stream(database: Database, model_id: str, horizon: int, last_seen: str | None) -> int:
+    """The position after which a stream begins."""
+    with database.read() as connection:
+        if last_seen is None:
+            row = store.find_last(connection, model_id, horizon)
+            return row.position if row else 0
+        row = existing_forecast(connection, last_seen)
+        if row.model_id != model_id:
+            raise Conflict(f"Last-Event-ID is a forecast of '{row.model_id}', not of '{model_id}'.")
+        return int(row.position)
+
+
+def published_after(
+    database: Database, model_id: str, horizon: int, position: int, limit: int
+) -> Sequence[sa.Row[Any]]:
+    with database.read() as connection:
+        return store.list_forecasts(
+            connection, model_id=model_id, horizon=horizon, after=position, limit=limit
+        )
+
+
+def _flat_rows(found: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
+    bodies = [orjson.loads(row.body) for row in found]
+    depth = max([4, *(len(body["levels"]) for body in bodies)])
+    return [_flat(body, row.quantiles, depth) for body, row in zip(bodies, found, strict=True)]
+
+
+def _flat(body: dict[str, Any], quantiles: list[list[float]], depth: int) -> dict[str, Any]:
+    whole = {"estimate": body["estimate"], **body["interval"]}
+    levels = body["levels"] or [whole]
+    return {
+        **{name: body[name] for name in _COPIED},
+        "realized": None,
+        "naive": body["alpha"]["naive"],
+        **{part: whole[part] for part in LEVEL_PARTS},
+        "attachment": body["attachment"],
+        "probability_up": body["probability_up"],
+        "verdict": body["skill"]["verdict"],
+        "stale": body["stale"],
+        "stale_reason": body["warnings"][0]["code"] if body["stale"] else None,
+        **{
+            level_field(level, part): levels[min(level, len(levels) - 1)][part]
+            for level in range(depth)
+            for part in LEVEL_PARTS
+        },
+        **{quantile_field(probability): value for probability, value in quantiles},
+    }
+
+
+def _restate_staleness(
+    connection: sa.Connection, rows: list[dict[str, Any]], now: datetime
+) -> None:
+    states = read_states(connection, {row["model"] for row in rows}, {})
+    for row in rows:
+        reasons = states[row["model"]].staleness(now)
+        row.update(stale=bool(reasons), stale_reason=reasons[0].code if reasons else None)
+
+
+def _add_outcomes(connection: sa.Connection, rows: list[dict[str, Any]], now: datetime) -> None:
+    histories = read_histories(connection, sorted({row["target"] for row in rows}))
+    known = cache(lambda target, horizon: _outcomes(histories[target], horizon, now))
+    for row in rows:
+        if row["target"] in histories:
+            origin = date.fromisoformat(row["origin"])
+            row["realized"] = known(row["target"], row["horizon"]).get(origin)
+
+
+def _outcomes(target: History, horizon: int, now: datetime) -> dict[date, float]:
+    """By origin, on the target as it is known now. None are known of one that has no returns."""
+    with suppress(Conflict):
+        dates, returns = target_returns(target, naive_instant(now))
+        if (returns > -1).all():
+            realized = outcomes(returns, horizon)
+            ended = ~np.isnan(realized)
+            return dict(zip(dates[ended].tolist(), realized[ended].tolist(), strict=True))
+    return {}

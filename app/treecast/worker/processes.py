@@ -1,0 +1,107 @@
+"""Subprocesses for anything that computes: on a thread it would starve the event loop."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import Any
+
+from treecast.errors import Unavailable
+
+Function = Callable[..., Any] | str
+
+# Children are forked from a server that has imported the numerics once.
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload(["treecast.worker.preload"])
+
+
+class ProcessPool:
+    """Processes that start on demand and die alone: one that is killed takes no other's work."""
+
+    def __init__(self, size: int, niceness: int = 0) -> None:
+        self.size = size
+        self._niceness = niceness
+        self._slots = asyncio.Semaphore(size)
+        self._idle: list[_Process] = []
+
+    async def run(self, function: Function, *args: Any) -> Any:
+        """`function` may be given as "module:name", to keep its imports out of this process."""
+        async with self._slots:
+            process = await self._take()
+            try:
+                result = await process.run(function, args)
+            except BrokenProcessPool as error:
+                process.kill()
+                raise Unavailable(
+                    "The process that had this work died. If it happens again, memory is short.",
+                    retry_after=1,
+                ) from error
+            except asyncio.CancelledError:
+                process.kill()
+                raise
+            except Exception:
+                self._idle.append(process)
+                raise
+            self._idle.append(process)
+            return result
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().kill()
+
+    async def _take(self) -> "_Process":
+        # The one used last has the warmest caches.
+        while self._idle:
+            process = self._idle.pop()
+            if process.is_alive():
+                return process
+            process.kill()
+        return _Process(self._niceness)
+
+
+class _Process:
+    def __init__(self, niceness: int) -> None:
+        self._executor = ProcessPoolExecutor(1, _CONTEXT, _prepare, (niceness,))
+        self._pid: int | None = None
+
+    async def run(self, function: Function, args: tuple[Any, ...]) -> Any:
+        if self._pid is None:
+            # The first submission blocks until the fork server is up.
+            try:
+                started = await asyncio.to_thread(self._executor.submit, os.getpid)
+            except (OSError, EOFError) as error:
+                raise BrokenProcessPool from error
+            self._pid = await asyncio.wrap_future(started)
+        return await asyncio.wrap_future(self._executor.submit(_call, function, args))
+
+    def is_alive(self) -> bool:
+        return any(child.pid == self._pid for child in multiprocessing.active_children())
+
+    def kill(self) -> None:
+        if self._pid is not None and self.is_alive():
+            with suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _prepare(niceness: int) -> None:
+    os.nice(niceness)
+    # Ctrl-C reaches the whole group, but it is the parent that decides when its children end.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)
+
+
+def _call(function: Function, args: tuple[Any, ...]) -> Any:
+    return (resolve_name(function) if isinstance(function, str) else function)(*args)

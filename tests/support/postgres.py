@@ -1,0 +1,75 @@
+"""A private Postgres in a temporary folder, on a free loopback port."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+
+# Postgres refuses to run as root.
+USER = "nobody" if os.geteuid() == 0 else None
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def find_binaries():
+    """The folder of Postgres's server programs, or None. Debian keeps it off the PATH."""
+    packaged = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = packaged[-1] if packaged else shutil.which("initdb")
+    return Path(initdb).resolve().parent if initdb else None
+
+
+class Postgres:
+    def __init__(self, durable=False):
+        """`durable` leaves fsync on, as a benchmark must."""
+        self.binaries = find_binaries()
+        self.folder = Path(tempfile.mkdtemp(prefix="treecast-postgres-"))
+        self.port = free_port()
+        self.durable = durable
+
+    def __enter__(self):
+        if USER:
+            shutil.chown(self.folder, USER)
+        self._run(
+            "initdb", "--no-sync", "-U", "postgres", "-A", "trust", "-E", "UTF8", "-D", "data"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        try:
+            if (self.folder / "data/postmaster.pid").exists():
+                self.stop()
+        finally:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.durable}"
+        self._run("pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", options)
+
+    def stop(self, mode="immediate"):
+        self._run("pg_ctl", "stop", "--wait", "-D", "data", "-m", mode)
+
+    def url(self, name):
+        return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        """The URL of a new, empty database."""
+        name = f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def _run(self, program, *arguments):
+        command = [self.binaries / program, *arguments]
+        done = subprocess.run(command, cwd=self.folder, user=USER, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{program} failed: {done.stderr}")

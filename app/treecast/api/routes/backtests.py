@@ -1,0 +1,77 @@
+"""Backtests: started as jobs, watched, read as flat rows, and cancelled."""
+
+from typing import Annotated, Any
+
+from fastapi import Body, Query, Request, Response
+
+from treecast.api.jobs import await_job, start_job
+from treecast.api.responses import ALSO_CSV, csv_response, json_response
+from treecast.api.routing import new_router
+from treecast.api.runtime import runtime_of
+from treecast.contract.backtests import (
+    Backtest,
+    BacktestList,
+    BacktestRequest,
+    BacktestRows,
+    RowsQuery,
+)
+from treecast.contract.base import Id, PageQuery
+from treecast.contract.jobs import JobQuery
+from treecast.services import jobs
+from treecast.services.backtest_requests import pin
+
+router = new_router("Backtests")
+
+_EXAMPLES = [
+    {"model": "sp500", "from": "2005-01-01"},
+    {"model": {"target": "nasdaq", "signals": ["vix", "oil"]}, "horizons": [1], "shuffles": 5},
+]
+
+
+@router.post("/backtests", status_code=202, summary="Start a backtest")
+async def start_backtest(
+    request: Request, response: Response, body: Annotated[BacktestRequest, Body(examples=_EXAMPLES)]
+) -> Backtest:
+    """Score every forecast that a model would have made, beside baselines and controls."""
+    pinned = await runtime_of(request).call(pin, body)
+    job = await start_job(request, "backtest", pinned.model_dump(mode="json"))
+    response.headers["Location"] = f"/backtests/{job['id']}"
+    return _reply(job)
+
+
+@router.get("/backtests", summary="List backtests, newest first")
+async def list_backtests(request: Request, query: Annotated[PageQuery, Query()]) -> BacktestList:
+    page, following = await runtime_of(request).call(jobs.list_jobs, "backtest", query)
+    return BacktestList(backtests=[_reply(job) for job in page], next=following)
+
+
+@router.get("/backtests/{id}", summary="Get a backtest's progress, and its figures once it is done")
+async def get_backtest(request: Request, id: Id, query: Annotated[JobQuery, Query()]) -> Backtest:
+    return _reply(await await_job(request, "backtest", id, query.wait))
+
+
+@router.delete("/backtests/{id}", status_code=204, summary="Cancel or remove a backtest")
+async def delete_backtest(request: Request, id: Id) -> None:
+    """One that has not ended is cancelled, and stays listed. One that has ended is removed."""
+    await runtime_of(request).call(jobs.delete_job, "backtest", id)
+
+
+@router.get(
+    "/backtests/{id}/forecasts",
+    summary="Get a backtest's forecasts as flat rows",
+    response_model=BacktestRows,
+    responses=ALSO_CSV,
+)
+async def get_backtest_rows(
+    request: Request, id: Id, query: Annotated[RowsQuery, Query()]
+) -> Response:
+    """By horizon, then by origin. The last origins have no `realized` yet, and are not scored."""
+    # Writing a million numbers would hold this process's interpreter lock for too long.
+    body = await runtime_of(request).replay(
+        request, "treecast.services.backtest_rows:read_rows", id, query
+    )
+    return csv_response(body) if query.format == "csv" else json_response(body)
+
+
+def _reply(job: dict[str, Any]) -> Backtest:
+    return Backtest.model_validate({**job, **job["request"]})

@@ -1,0 +1,1 @@
+"""What a walk's forecasts were worth: figures, baselines, controls and verdicts."""

@@ -49,7 +49,7 @@ class ScenarioRequest(Choice):
     )
     as_of: Instant | None = None
     coverage: Probability = DEFAULT_COVERAGE
-    quantiles: Quantiles = list(DEFAULT_QUANTILES)
+    quantiles: Quantiles = Field(list(DEFAULT_QUANTILES))
 
 
 class Span(Reply):

@@ -76,4 +76,4 @@ class Changes(Reply):
     naive: Move | None = None
     volatility: Move | None = None
     attachment: Switch | None = None
-    levels: list[LevelChange] = []
+    levels: list[LevelChange] = Field(default_factory=list)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import cast
 
 import numpy as np
 
 from treecast.core.signals.history import History
+
+_LAST_INSTANT = np.datetime64("9999-12-31T23:59:59", "us")
 
 
 def naive_instant(instant: datetime) -> np.datetime64:
@@ -13,8 +16,7 @@ def naive_instant(instant: datetime) -> np.datetime64:
 
 
 def aware_instant(instant: np.datetime64) -> datetime:
-    naive: datetime = min(instant, np.datetime64(datetime.max)).item()  # noqa: DTZ901
-    return naive.replace(tzinfo=UTC)
+    return cast(datetime, min(instant, _LAST_INSTANT).item()).replace(tzinfo=UTC)
 
 
 def next_change_at(histories: Iterable[History], as_of: datetime) -> datetime | None:

@@ -13,7 +13,7 @@ from treecast.contract.base import PageQuery
 from treecast.errors import Conflict, NotFound, TooManyRequests, TreecastError, Unavailable
 from treecast.services.paging import first_page
 from treecast.store import jobs as store
-from treecast.store.database import Database
+from treecast.store.database import Database, Row
 from treecast.terms import JobKind
 
 MAX_ATTEMPTS = 5
@@ -124,11 +124,11 @@ def _reporter(update: Callable[..., bool]) -> Progress:
     return report
 
 
-def _existing(connection: sa.Connection, kind: JobKind, job_id: str) -> sa.Row[Any]:
+def _existing(connection: sa.Connection, kind: JobKind, job_id: str) -> Row:
     if (row := store.find_job(connection, kind, job_id)) is None:
         raise NotFound(f"There is no {kind} '{job_id}'.")
     return row
 
 
-def _as_reply(row: sa.Row[Any]) -> dict[str, Any]:
+def _as_reply(row: Row) -> dict[str, Any]:
     return {**row._asdict(), **(row.result or {})}

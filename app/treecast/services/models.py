@@ -1,7 +1,6 @@
 """Saving, reading and deleting models."""
 
 from collections.abc import Collection
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -11,7 +10,7 @@ from treecast.errors import NotFound
 from treecast.services.definitions import no_such_model, resolve_definition
 from treecast.services.paging import first_page, numeric_cursor
 from treecast.store import models as store
-from treecast.store.database import Database
+from treecast.store.database import Database, Row
 
 MAX_VERSION = 2**31 - 1
 
@@ -78,17 +77,17 @@ def models_reading(database: Database, series_ids: Collection[str]) -> list[str]
         return store.readers(connection, *series_ids)
 
 
-def refresh_error(row: sa.Row[Any]) -> Notice | None:
+def refresh_error(row: Row) -> Notice | None:
     return Notice(code=row.error_code, message=row.error_message) if row.error_code else None
 
 
-def _existing(connection: sa.Connection, model_id: str) -> sa.Row[Any]:
+def _existing(connection: sa.Connection, model_id: str) -> Row:
     if (row := store.find_model(connection, model_id)) is None:
         raise no_such_model(model_id)
     return row
 
 
-def _as_model(row: sa.Row[Any]) -> Model:
+def _as_model(row: Row) -> Model:
     error = refresh_error(row)
     return Model(
         id=row.id,

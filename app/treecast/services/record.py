@@ -23,7 +23,7 @@ from treecast.services.definitions import no_such_model
 from treecast.services.paging import first_page, numeric_cursor
 from treecast.services.states import read_states
 from treecast.store import forecasts as store
-from treecast.store.database import Database, database_now
+from treecast.store.database import Database, Row, database_now
 from treecast.store.models import ever_defined
 from treecast.store.observations import read_histories
 
@@ -36,7 +36,7 @@ def get_forecast(database: Database, forecast_id: str) -> bytes:
         return bytes(existing_forecast(connection, forecast_id).body)
 
 
-def existing_forecast(connection: sa.Connection, forecast_id: str) -> sa.Row[Any]:
+def existing_forecast(connection: sa.Connection, forecast_id: str) -> Row:
     if (row := store.find_forecast(connection, forecast_id)) is None:
         raise NotFound(f"There is no forecast '{forecast_id}'. GET /forecasts lists them.")
     return row
@@ -87,14 +87,14 @@ def start_of_stream(database: Database, model_id: str, horizon: int, last_seen: 
 
 def published_after(
     database: Database, model_id: str, horizon: int, position: int, limit: int
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Row]:
     with database.read() as connection:
         return store.list_forecasts(
             connection, model_id=model_id, horizon=horizon, after=position, limit=limit
         )
 
 
-def _flat_rows(found: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
+def _flat_rows(found: Sequence[Row]) -> list[dict[str, Any]]:
     bodies = [orjson.loads(row.body) for row in found]
     depth = max([4, *(len(body["levels"]) for body in bodies)])
     return [_flat(body, row.quantiles, depth) for body, row in zip(bodies, found, strict=True)]

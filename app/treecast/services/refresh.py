@@ -17,7 +17,7 @@ from treecast.services.fitting import Fit, Subject, fit
 from treecast.services.panels import read_histories_of
 from treecast.services.states import REFRESH_PENDING, UNUSABLE_DATA
 from treecast.store import forecasts, models, queue
-from treecast.store.database import Database, database_now
+from treecast.store.database import Database, Row, database_now
 from treecast.store.series import find_series
 
 # Seconds before each further attempt at one revision, counted from the start of the one before.
@@ -146,7 +146,7 @@ def _next_change(database: Database, subject: Subject) -> datetime | None:
     return next_change_at(histories.values(), subject.as_of)
 
 
-def _lock_if_newest(connection: sa.Connection, claim: _Claim) -> sa.Row[Any] | None:
+def _lock_if_newest(connection: sa.Connection, claim: _Claim) -> Row | None:
     row = models.lock_model(connection, claim.subject.model)
     if row is None or row.deleted or row.version != claim.subject.version:
         return None

@@ -94,10 +94,11 @@ def read_states(
 
     states = {}
     for row in rows:
+        publication = None
         if row.id in stored:
             publication = Publication.load(stored[row.id].head, stored[row.id].distribution)
-        else:
-            publication = known[row.id].publication if row.published else None
+        elif row.published:
+            publication = known[row.id].publication
         states[row.id] = ModelState(
             id=row.id,
             version=row.version,

@@ -23,6 +23,8 @@ POSTGRES_OPTIONS = {
     "tcp_user_timeout": "15000",
     "application_name": "treecast",
 }
+Row = sa.Row[*tuple[Any, ...]]
+
 _OUTAGES = (psycopg.OperationalError, psycopg.InterfaceError, sqlite3.OperationalError)
 
 

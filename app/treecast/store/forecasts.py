@@ -6,6 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from treecast.store.database import Row
 from treecast.store.membership import among
 from treecast.store.schema.models import forecasts, model_versions, models, publications
 
@@ -27,7 +28,7 @@ def publish(
 
 def read_states(
     connection: sa.Connection, model_ids: Collection[str] | None = None
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Row]:
     """Where each model stands, with the revision of its publication as `published`."""
     query = (
         sa.select(
@@ -54,20 +55,18 @@ def read_definitions(
     return {row.id: row.definition for row in rows}
 
 
-def read_publications(
-    connection: sa.Connection, model_ids: Collection[str]
-) -> dict[str, sa.Row[Any]]:
+def read_publications(connection: sa.Connection, model_ids: Collection[str]) -> dict[str, Row]:
     query = publications.select().where(among(publications.c.model_id, model_ids))
     return {row.model_id: row for row in connection.execute(query)}
 
 
-def find_forecast(connection: sa.Connection, forecast_id: str) -> sa.Row[Any] | None:
+def find_forecast(connection: sa.Connection, forecast_id: str) -> Row | None:
     return connection.execute(forecasts.select().where(forecasts.c.id == forecast_id)).first()
 
 
 def find_last(
     connection: sa.Connection, model_id: str, horizon: int, before: int | None = None
-) -> sa.Row[Any] | None:
+) -> Row | None:
     query = forecasts.select().where(
         forecasts.c.model_id == model_id, forecasts.c.horizon == horizon
     )
@@ -86,7 +85,7 @@ def list_forecasts(
     first: date | None = None,
     last: date | None = None,
     latest: bool = False,
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Row]:
     """In the order of their publication."""
     query = sa.select(*forecasts.c["position", "id", "model_id", "body", "quantiles"])
     if latest:

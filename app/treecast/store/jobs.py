@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from treecast.store import queue
-from treecast.store.database import database_now
+from treecast.store.database import Row, database_now
 from treecast.store.schema.operations import jobs
 from treecast.terms import JobKind
 
@@ -17,7 +17,7 @@ _WITHOUT_ROWS = [column for column in jobs.c if column.name != "rows"]
 
 def insert_job(
     connection: sa.Connection, job_id: str, kind: JobKind, request: dict[str, Any]
-) -> sa.Row[Any]:
+) -> Row:
     statement = jobs.insert().values(
         id=job_id,
         kind=kind,
@@ -31,7 +31,7 @@ def insert_job(
     return connection.execute(statement.returning(*_WITHOUT_ROWS)).one()
 
 
-def find_job(connection: sa.Connection, kind: JobKind, job_id: str) -> sa.Row[Any] | None:
+def find_job(connection: sa.Connection, kind: JobKind, job_id: str) -> Row | None:
     query = sa.select(*_WITHOUT_ROWS).where(jobs.c.id == job_id, jobs.c.kind == kind)
     return connection.execute(query).first()
 
@@ -43,7 +43,7 @@ def find_rows(connection: sa.Connection, job_id: str) -> bytes | None:
 
 def list_jobs(
     connection: sa.Connection, kind: JobKind, before: str | None, limit: int
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Row]:
     """Newest first: ids sort by time."""
     query = sa.select(*_WITHOUT_ROWS).where(jobs.c.kind == kind)
     if before:
@@ -55,7 +55,7 @@ def open_jobs(connection: sa.Connection) -> list[str]:
     return list(connection.scalars(sa.select(jobs.c.id).where(_OPEN).order_by(jobs.c.id)))
 
 
-def claim_job(connection: sa.Connection, job_id: str) -> sa.Row[Any] | None:
+def claim_job(connection: sa.Connection, job_id: str) -> Row | None:
     return connection.execute(
         jobs.update()
         .where(jobs.c.id == job_id, _OPEN)

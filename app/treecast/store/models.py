@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from treecast.store import queue
-from treecast.store.database import database_now, is_postgres
+from treecast.store.database import Row, database_now, is_postgres
 from treecast.store.membership import among
 from treecast.store.schema.base import UtcDateTime
 from treecast.store.schema.models import model_series, model_versions, models, publications
@@ -27,7 +27,7 @@ _CURRENT = (
 )
 
 
-def find_model(connection: sa.Connection, model_id: str) -> sa.Row[Any] | None:
+def find_model(connection: sa.Connection, model_id: str) -> Row | None:
     return connection.execute(_CURRENT.where(models.c.id == model_id)).first()
 
 
@@ -35,14 +35,14 @@ def ever_defined(connection: sa.Connection, model_id: str) -> bool:
     return bool(connection.scalar(sa.select(sa.exists().where(models.c.id == model_id))))
 
 
-def list_models(connection: sa.Connection, after: str, limit: int) -> Sequence[sa.Row[Any]]:
+def list_models(connection: sa.Connection, after: str, limit: int) -> Sequence[Row]:
     query = _CURRENT.where(models.c.id > after).order_by(models.c.id).limit(limit)
     return connection.execute(query).all()
 
 
 def list_versions(
     connection: sa.Connection, model_id: str, after: int, limit: int
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Row]:
     return connection.execute(
         model_versions.select()
         .where(model_versions.c.model_id == model_id, model_versions.c.version > after)
@@ -51,7 +51,7 @@ def list_versions(
     ).all()
 
 
-def lock_model(connection: sa.Connection, model_id: str) -> sa.Row[Any] | None:
+def lock_model(connection: sa.Connection, model_id: str) -> Row | None:
     """The model's own row, deleted or not. Lock series first, to keep one order everywhere."""
     query = models.select().where(models.c.id == model_id).with_for_update(key_share=True)
     return connection.execute(query).first()

@@ -6,9 +6,10 @@ from pydantic import Field
 
 from treecast.contract.base import Notice, Reply
 
+DateOrder = Literal["day_first", "month_first"]
 DecimalMark = Literal["point", "comma"]
 FileFormat = Literal["csv", "excel", "parquet"]
-Layout = Literal["long", "wide", "across", "vintages"]
+Layout = Literal["long", "wide", "across", "vintages", "calendar"]
 
 
 class TakenColumn(Reply):
@@ -20,7 +21,8 @@ class FileReport(Reply):
     format: FileFormat
     layout: Layout = Field(
         description="`long`: a row per observation. `wide`: a column per series. "
-        "`across`: a row per series. `vintages`: a column per release"
+        "`across`: a row per series. `vintages`: a column per release. "
+        "`calendar`: a row per year"
     )
     delimiter: str | None = None
     sheet: str | None = None
@@ -30,9 +32,7 @@ class FileReport(Reply):
     first_row: int = Field(description="The first row of data, as an editor numbers it")
     last_row: int
     date_column: str
-    date_order: Literal["day_first", "month_first"] | None = Field(
-        None, description="For dates such as 03/04/2020"
-    )
+    date_order: DateOrder | None = Field(None, description="For dates such as 03/04/2020")
     decimal: DecimalMark = "point"
     columns_taken: list[TakenColumn] = Field(description="The first 1,000")
     columns_left: list[str] = Field([], description="The first 1,000")

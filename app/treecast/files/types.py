@@ -22,6 +22,8 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     date_column: str | None = None
+    frequency: Frequency | None = None
+    """Which rows to take where one series has, say, both quarters and years."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,103 @@
+"""Delimited text as a grid."""
+
+import itertools
+import re
+
+import charset_normalizer
+import clevercsv
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from treecast.core.arrays import Ints
+from treecast.errors import InvalidInput
+from treecast.files.cells import as_bools
+from treecast.files.grid import Grid
+from treecast.files.limits import check_shape
+
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_SAMPLE_BYTES = 1500
+_BLOCK_BYTES = 4 * 2**20
+
+
+def read_delimited(content: bytes) -> Grid:
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise InvalidInput(
+            "The file is not CSV in UTF-8, UTF-16 or Windows-1252, nor an Excel or Parquet file."
+        )
+    data = str(match).rstrip("\r\n\x1a").encode() + b"\n"
+    del match
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    dialect = clevercsv.Sniffer().sniff(_sample(data), delimiters=",;\t|")
+    delimiter = (dialect and dialect.delimiter) or ","
+    line_count = data.count(b"\n")
+    table = _parse(data, delimiter, line_count)
+    del data
+    text = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
+    height = table.num_rows
+    del table
+    lines = np.arange(1, height + 1)
+    if height < line_count:
+        lines = _lines_around_breaks(text.fill_null(""), lines, delimiter)
+    return Grid.of("csv", text, lines, delimiter=delimiter)
+
+
+def _sample(data: bytes) -> str:
+    """The first and last lines: either end alone may be all notes."""
+    if len(data) > 2 * _SAMPLE_BYTES:
+        head, tail = data[:_SAMPLE_BYTES], data[-_SAMPLE_BYTES:]
+        data = (head.rpartition(b"\n")[0] or head) + b"\n" + tail.partition(b"\n")[2]
+    return data.decode(errors="ignore")
+
+
+def _parse(data: bytes, delimiter: str, line_count: int) -> pa.Table:
+    """Short rows are padded, so the width grows until no row is too long."""
+    widths = [1]
+
+    def widen(row: csv.InvalidRow) -> str:
+        widths.append(row.actual_columns)
+        return "error"
+
+    for attempt in itertools.count(1):
+        # Doubling bounds the work on a file whose rows keep growing.
+        width = widths[-1] if attempt < 8 else 2 * widths[-1]
+        check_shape(line_count, width)
+        try:
+            return csv.read_csv(
+                pa.BufferReader(data),
+                csv.ReadOptions(
+                    column_names=list(map(str, range(width))),
+                    use_threads=False,
+                    block_size=_BLOCK_BYTES,
+                ),
+                csv.ParseOptions(
+                    delimiter=delimiter,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    pad_short_rows=True,
+                    invalid_row_handler=widen,
+                ),
+                csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+            )
+        except pa.ArrowInvalid:
+            if len(widths) <= attempt:
+                break
+    raise InvalidInput(
+        f"The file has a quote that is never closed, or a row of over {_BLOCK_BYTES >> 20} MiB."
+    )
+
+
+def _lines_around_breaks(text: pa.Array, lines: Ints, delimiter: str) -> Ints:
+    """Each row's first line, when quoted cells hold line breaks."""
+    breaks = pc.count_substring(text, "\n").to_numpy().reshape(-1, len(lines)).sum(axis=0)
+    lines = lines + np.cumsum(breaks) - breaks
+    row_of_data = rf"\n.*\d.*{re.escape(delimiter)}[-+]?\d|\n.*\d{re.escape(delimiter)}\S"
+    swallowed = as_bools(pc.match_substring_regex(text, row_of_data))
+    if swallowed.any():
+        line = int(lines[swallowed.argmax() % len(lines)])
+        message = "a quote opens here and takes in the rows below. Close it, or remove it."
+        raise InvalidInput(f"Row {line}: {message}", [{"row": line, "message": message}])
+    return lines

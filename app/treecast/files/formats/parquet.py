@@ -1,0 +1,66 @@
+"""A Parquet file as a grid: its column names are row 0."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from treecast.errors import InvalidInput
+from treecast.files.grid import Grid
+from treecast.files.limits import MAX_UNPACKED_BYTES, check_limit, check_shape
+
+
+def read_parquet(content: bytes) -> Grid:
+    try:
+        table = _read_within_limits(content)
+        parts = []
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            parts += [pa.array([name]), *map(_as_text, column.chunks)]
+        text = pa.concat_arrays(parts or [pa.array([], pa.string())])
+        text.validate(full=True)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InvalidInput(f"The Parquet file cannot be read: {str(error)[:200]!r}.") from None
+    numeric = [pa.types.is_floating(k) or pa.types.is_decimal(k) for k in table.schema.types]
+    height = table.num_rows + 1
+    return Grid.of("parquet", text, np.arange(height), np.repeat(numeric, height))
+
+
+def _read_within_limits(content: bytes) -> pa.Table:
+    metadata = pq.read_metadata(pa.BufferReader(content))
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    check_shape(sum(group.num_rows for group in groups), metadata.num_columns)
+    unpacked = sum(group.total_byte_size for group in groups)
+    check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+    names = [field.name for field in metadata.schema.to_arrow_schema() if _is_plain(field.type)]
+    # Text stays encoded until its size is known: one long string can fill a million rows.
+    file = pq.ParquetFile(pa.BufferReader(content), metadata=metadata, read_dictionary=names)
+    table = file.read(names, use_threads=False)
+    table.validate(full=True)
+    size = sum(
+        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
+        for column in table.columns
+        for chunk in column.chunks
+        if pa.types.is_dictionary(chunk.type)
+    )
+    check_limit(size, MAX_UNPACKED_BYTES, "bytes when unpacked")
+    return table
+
+
+def _is_plain(kind: pa.DataType) -> bool:
+    return not (pa.types.is_nested(kind) or pa.types.is_fixed_size_binary(kind))
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if isinstance(column, pa.ExtensionArray):
+        return _periods_as_text(column)
+    if pa.types.is_timestamp(column.type):
+        # Few differ, and writing one is slow.
+        encoded = column.dictionary_encode()
+        text = encoded.dictionary.cast(pa.string())
+        return pc.replace_substring_regex(text, r" 00:00:00(\.0+)?$", "").take(encoded.indices)
+    return column.cast(pa.string())
+
+
+def _periods_as_text(column: pa.ExtensionArray) -> pa.Array:
+    """pandas stores its periods as counts that only it can spell."""
+    return pa.array(pa.chunked_array([column]).to_pandas().astype("string"), pa.string())

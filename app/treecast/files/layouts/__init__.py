@@ -1,0 +1,1 @@
+"""Each way of laying out a table, read into series."""

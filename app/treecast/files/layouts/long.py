@@ -1,0 +1,129 @@
+"""A row per observation, with the series named in one column or several."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from treecast.core.arrays import Ints
+from treecast.files import words
+from treecast.files.cells import Cells, distinct, filled, matches
+from treecast.files.date_forms import spelt_as_dates
+from treecast.files.layouts.naming import join_names, series_ids
+from treecast.files.layouts.source import Source
+from treecast.files.limits import MAX_SERIES, check_limit
+from treecast.files.series import Observed, as_series, group_rows, read_ids
+from treecast.files.types import SeriesRows
+
+_MAX_KEYS = 30
+_SAMPLE_ROWS = 200
+
+
+def find_keys(source: Source) -> list[int]:
+    """The columns that say which series a row belongs to; none in a wide table."""
+    if source.grid.transposed or len(source.date_columns) > 1:
+        return []
+    if named := source.headed(words.SERIES):
+        return named[:1]
+    sample = source.rows[:: len(source.rows) // _SAMPLE_ROWS + 1]
+    named = source.headed(words.IDENTIFIER) or source.headed(words.NAME)
+    groups = _codes(source, source.date_columns[0])
+    for column in source.headed(words.AVAILABLE_AT, range(source.grid.width)):
+        groups = _refine(groups, _codes(source, column))
+    # One date given twice is a fault for the store to name, not a second series.
+    repeats = groups.max() + 1 <= 0.75 * len(groups)
+    for column in named:
+        codes = _codes(source, column)
+        if source.holding_numbers([column]) and (not repeats or codes.max() + 1 == len(codes)):
+            continue
+        if not repeats or _refine(groups, codes).max() + 1 > 0.75 * len(groups):
+            return [column]
+    if not repeats:
+        return []
+
+    values = source.headed(words.VALUE) or [source.grid.width]
+    columns = [
+        column
+        for column in source.columns
+        if column < values[0]
+        and not words.REMARK.search(source.folded[column])
+        and source.folded[column] not in words.CALENDAR
+    ]
+    numeric = source.holding_numbers(columns)
+    keys = []
+    for column in [c for c in columns if c not in numeric][:_MAX_KEYS]:
+        text = source.grid.block(sample, [column])
+        if not filled(text).any() or spelt_as_dates(text).any():
+            continue
+        refined = _refine(groups, _codes(source, column))
+        # A code that is the same throughout still tells this file's series from another's.
+        if refined.max() > groups.max() or matches(text, r"[A-Z\d_]{1,16}").all():
+            keys.append(column)
+            groups = refined
+    return keys if groups.max() > _codes(source, source.date_columns[0]).max() else []
+
+
+def read_long(source: Source, keys: list[int]) -> list[SeriesRows]:
+    source.used.update(keys)
+    names, codes = read_ids(_key_cells(source, keys))
+    rows = source.rows
+    columns, wanted = _asked_for(source, keys, names)
+    if wanted:
+        kept = np.isin(codes, wanted)
+        rows, codes = rows[kept], np.searchsorted(wanted, codes[kept])
+        names = [names[code] for code in wanted]
+    check_limit(len(names) * len(columns), MAX_SERIES, "series")
+
+    headers = source.header.names
+    suffixes = [_suffix(source, column) for column in columns]
+    full_names = [name + suffix for name in names for suffix in suffixes]
+    plain = suffixes == [""] and source.options.series is None
+    ids = iter(names if plain else series_ids(full_names, source.options.series))
+    dated, numbers = source.dates(source.date_columns[0], rows), source.numbers(columns, rows)
+    lines, available_at = source.grid.lines[rows], source.available_at(rows)
+    observed = [
+        Observed(dated, values, lines, available_at, retracted, percent)
+        for values, retracted, percent in zip(
+            numbers.values, numbers.retracted, numbers.percent, strict=True
+        )
+    ]
+    return [
+        as_series(next(ids), headers[column], all_rows.take(own), source.options.frequency)
+        for own in group_rows(codes, len(names))
+        for column, all_rows in zip(columns, observed, strict=True)
+    ]
+
+
+def _codes(source: Source, column: int) -> Ints:
+    return distinct(source.cells(column).text)[1].astype(np.int64)
+
+
+def _refine(groups: Ints, codes: Ints) -> Ints:
+    pairs = pc.dictionary_encode(groups * (codes.max() + 1) + codes)
+    return np.asarray(pairs.indices.to_numpy(), dtype=np.int64)
+
+
+def _key_cells(source: Source, keys: list[int]) -> Cells:
+    cells = [source.cells(key) for key in keys]
+    return Cells(pc.binary_join_element_wise(*(c.text for c in cells), "_"), cells[0].place)
+
+
+def _asked_for(source: Source, keys: list[int], names: list[str]) -> tuple[list[int], list[int]]:
+    """The value columns, and the series if `column` names some of those."""
+    others = [column for column in source.columns if column not in keys]
+    columns: set[int] = set()
+    wanted: set[int] = set()
+    for name in source.options.columns:
+        if found := source.header.find(name, others):
+            columns.update(found)
+        elif found := [code for code, id in enumerate(names) if words.fold(id) == words.fold(name)]:
+            wanted.update(found)
+        else:
+            raise source.header.no_such(name, others)
+    return sorted(columns) or source.headed(words.VALUE) or source.value_columns(keys), sorted(
+        wanted
+    )
+
+
+def _suffix(source: Source, column: int) -> str:
+    """What follows the series' name: nothing for its value or its close."""
+    main = source.headed(words.VALUE) or source.headed(words.MAIN_FIELD)
+    return join_names(["_", source.header.names[column]], short=False)[1:] * (main != [column])

@@ -1,0 +1,1 @@
+"""Replies of the API, laid out for a terminal."""

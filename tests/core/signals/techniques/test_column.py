@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from benchmarks.technique_findings import model_signal
+from benchmarks.technique_findings import first_rows, model_signal
 from treecast.core.signals.techniques.column import WalkForward
 from treecast.core.signals.techniques.schedule import Schedule
 from treecast.core.simulation.relations import INPUTS, relation_world
@@ -38,11 +38,6 @@ def panel_of(technique="varma", rows=ROWS):
     return relation_world(technique, 1, rows, ic=0.5).panel
 
 
-def first_rows(panel, rows):
-    fields = ("dates", "returns", "values", "stopped")
-    return replace(panel, **{field: getattr(panel, field)[:rows] for field in fields})
-
-
 def column(panel, signal):
     return walk_forward(panel, signal).column({})
 
@@ -54,7 +49,7 @@ def test_no_later_row_changes_any_digit_of_an_earlier_cell(signal):
     whole = column(panel, signal).values
     assert np.isfinite(whole[249:]).all()
 
-    @settings(max_examples=6, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=6)
     @given(st.sampled_from([250, 251, 501, 502, 503]) | st.integers(1, ROWS))
     def check(kept):
         random = np.random.default_rng(kept)

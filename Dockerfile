@@ -20,7 +20,7 @@ ENV PATH=/opt/treecast/bin:$PATH \
 USER 10001
 WORKDIR /home/treecast
 # Compiled now, the kernels keep a container's first forecast from waiting for them.
-RUN python -c "from treecast.core.forecasting.walk import warm_up; warm_up()"
+RUN python -c "from treecast.services.fitting import warm_up; warm_up()"
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s \

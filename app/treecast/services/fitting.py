@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+import numpy as np
+
 from treecast.contract.base import Notice
 from treecast.contract.forecasts import Skill
 from treecast.contract.models import ModelDefinition
-from treecast.core.evaluation.skill import skill_records
+from treecast.core.evaluation.scores import historical_scores
+from treecast.core.evaluation.skill import RECORDED_COVERAGE, skill_records
 from treecast.core.forecasting.walk import walk
+from treecast.core.forecasting.walk import warm_up as warm_up_walk
 from treecast.errors import InvalidInput
 from treecast.services.definitions import no_such_model, walk_settings
 from treecast.services.panels import load_panel
@@ -31,6 +35,12 @@ class Fit:
     publication: Publication
     signals: dict[str, float | None]  # the panel's last row
     next_change_at: datetime | None
+
+
+def warm_up() -> None:
+    """Compile or load every kernel that a fit uses, so that no caller waits for that."""
+    warm_up_walk()
+    historical_scores(np.zeros(2), 1, RECORDED_COVERAGE)
 
 
 def fit(database: Database, subject: Subject, scenario: Mapping[str, float] | None = None) -> Fit:

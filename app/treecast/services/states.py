@@ -32,6 +32,8 @@ class ModelState:
     error: Notice | None
     published: int | None
     publication: Publication | None
+    refreshes: int
+    refresh_seconds: float
 
     def horizon(self, asked: int | None) -> int:
         if asked is not None and asked not in self.horizons:
@@ -111,5 +113,7 @@ def read_states(
             error=refresh_error(row),
             published=row.published,
             publication=publication,
+            refreshes=row.refreshes,
+            refresh_seconds=row.refresh_seconds,
         )
     return states

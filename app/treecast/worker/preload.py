@@ -8,7 +8,9 @@ from importlib import import_module
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
-for module in ("refresh", "ingest", "jobs"):
+# pyarrow would otherwise import pandas in the middle of the first upload.
+import_module("pandas")
+for module in ("refresh", "ingest.uploads", "jobs"):
     import_module(f"treecast.services.{module}")
 
 gc.freeze()

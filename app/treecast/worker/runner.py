@@ -32,7 +32,7 @@ class Runner:
         }
 
     async def warm_up(self) -> None:
-        await logged(self.pools["refresh"].run("treecast.core.forecasting.walk:warm_up"))
+        await logged(self.pools["refresh"].run("treecast.services.fitting:warm_up"))
 
     async def run(self, lane: Lane, item: str) -> bool:
         """Never raises: what did not finish is still outstanding, and reconciling finds it."""

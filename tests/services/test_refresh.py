@@ -1,0 +1,136 @@
+"""The refresh's rules, with its steps interleaved by hand on a real database."""
+
+import time
+from datetime import timedelta
+
+import pytest
+
+from tests.support.stored import store_market
+from treecast.contract.models import ModelDefinition
+from treecast.services import models, refresh
+from treecast.services.states import load_states
+from treecast.services.upkeep import reconcile
+from treecast.store import models as store
+
+
+@pytest.fixture
+def model(database):
+    store_market(database)
+    return put(database)
+
+
+def put(database, **fields):
+    definition = ModelDefinition(target="target", signals=["a"], **{"horizons": [1], **fields})
+    return models.put_model(database, "m", definition)[0]
+
+
+def state(database):
+    return load_states(database, None, {}).get("m")
+
+
+def touch(database):
+    with database.write() as connection:
+        store.mark_readers(connection, ["a"])
+
+
+def during_the_next_fit(monkeypatch, action):
+    real = refresh.fit
+
+    def fit(*arguments):
+        monkeypatch.setattr(refresh, "fit", real)
+        result = real(*arguments)
+        action()
+        return result
+
+    monkeypatch.setattr(refresh, "fit", fit)
+
+
+def queued(database):
+    with database.read() as connection:
+        return connection.exec_driver_sql("SELECT count(*) FROM procrastinate_jobs").scalar_one()
+
+
+def test_a_burst_is_one_queued_refresh(database, model):
+    for _ in range(20):
+        touch(database)
+    if database.is_postgres:
+        assert queued(database) == 1
+    refresh.refresh_model(database, "m")
+    assert state(database).published == state(database).wanted == 21
+    assert reconcile(database) == {}
+
+
+def test_a_change_during_a_fit_is_not_missed(database, model, monkeypatch):
+    during_the_next_fit(monkeypatch, lambda: touch(database))
+    refresh.refresh_model(database, "m")
+    assert (state(database).published, state(database).wanted) == (1, 2)
+    if database.is_postgres:
+        assert queued(database) == 2
+    assert reconcile(database)["refresh"] == ["m"]
+
+
+def test_an_older_result_never_replaces_a_newer_one(database, model, monkeypatch):
+    def overtake():
+        touch(database)
+        refresh.refresh_model(database, "m")
+
+    during_the_next_fit(monkeypatch, overtake)
+    refresh.refresh_model(database, "m")
+    assert (state(database).published, state(database).settled) == (2, 2)
+
+
+def test_the_result_of_a_deleted_definition_is_dropped(database, model, monkeypatch):
+    def replace():
+        models.delete_model(database, "m")
+        put(database, horizons=[2])
+
+    during_the_next_fit(monkeypatch, replace)
+    refresh.refresh_model(database, "m")
+    assert state(database).publication is None
+
+
+@pytest.mark.parametrize("fault", [ZeroDivisionError, SystemExit], ids=["error", "death"])
+def test_a_model_that_always_fails_is_given_up_on_until_it_changes(
+    database, model, monkeypatch, fault
+):
+    fits = []
+
+    def fail(*_):
+        fits.append(1)
+        raise fault
+
+    with monkeypatch.context() as broken:
+        broken.setattr(refresh, "fit", fail)
+        broken.setattr(refresh, "RETRY_SECONDS", [0])
+        for _ in range(refresh.MAX_ATTEMPTS):
+            assert reconcile(database)["refresh"] == ["m"]
+            with pytest.raises(fault):
+                refresh.refresh_model(database, "m")
+        refresh.refresh_model(database, "m")
+    assert (len(fits), reconcile(database)) == (refresh.MAX_ATTEMPTS, {})
+    shown = models.get_model(database, "m")
+    assert (shown.status, shown.error.code) == ("failed", "crashed")
+
+    touch(database)
+    refresh.refresh_model(database, "m")
+    assert models.get_model(database, "m").status == "ready"
+
+
+def test_a_refresh_waits_for_the_end_of_a_burst(database, model, monkeypatch):
+    monkeypatch.setattr(store, "QUIET", timedelta(seconds=30))
+    monkeypatch.setattr(store, "MAX_HOLD", timedelta(seconds=300))
+    touch(database)
+    touch(database)
+
+    def pause(seconds):
+        assert 0 < seconds <= 30
+        raise InterruptedError
+
+    monkeypatch.setattr(time, "sleep", pause)
+    with pytest.raises(InterruptedError):
+        refresh.refresh_model(database, "m")
+
+    monkeypatch.setattr(store, "MAX_HOLD", timedelta(0))
+    touch(database)
+    refresh.refresh_model(database, "m")
+    assert state(database).published == 4

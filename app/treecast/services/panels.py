@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-
-import numpy as np
+from datetime import datetime
 
 from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
@@ -15,6 +13,7 @@ from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Recipe, Step
 from treecast.errors import Conflict, NotFound
+from treecast.services.clock import aware_instant, naive_instant, next_change_at
 from treecast.services.techniques import add_model_signals
 from treecast.store.database import Database
 from treecast.store.observations import read_histories
@@ -64,12 +63,11 @@ def series_panel(
         )
     recipes = {signal.name: recipe_of(signal) for signal in definition.series_signals}
     read = [histories[series] for series in sorted(definition.series_ids)]
-    to_come = np.concatenate([each.available_at[each.available_at > instant] for each in read])
     return LoadedPanel(
         panel=assemble_panel(histories, target.id, recipes, instant),
         warnings=[],
-        late_at=_aware(target.overdue_at(instant)),
-        next_change_at=_aware(to_come.min()) if len(to_come) else None,
+        late_at=aware_instant(target.overdue_at(instant)),
+        next_change_at=next_change_at(read, as_of),
         # Daily indicators are market figures, which are not revised.
         without_vintages=[
             each.id
@@ -83,17 +81,8 @@ def recipe_of(signal: SeriesSignal) -> Recipe:
     return Recipe(signal.series, tuple(map(_step_of, signal.steps)))
 
 
-def naive_instant(instant: datetime) -> np.datetime64:
-    return np.datetime64(instant.astimezone(UTC).replace(tzinfo=None), "us")
-
-
 def _step_of(step: StepDefinition) -> Step:
     if isinstance(step, PeriodStep):
         return Step(step.op, step.periods)
     other = Recipe(step.series, tuple(map(_step_of, step.steps)))
     return Step(step.op, 0 if isinstance(step, PairStep) else step.periods, other)
-
-
-def _aware(instant: np.datetime64) -> datetime:
-    naive: datetime = min(instant, np.datetime64(datetime.max)).item()  # noqa: DTZ901
-    return naive.replace(tzinfo=UTC)

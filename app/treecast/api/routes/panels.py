@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query, Request, Response
+from fastapi import Query, Request, Response
 
+from treecast.api.examples import ModelId
 from treecast.api.responses import ALSO_CSV, csv_response, json_response
 from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of
-from treecast.contract.base import Id
 from treecast.contract.panels import PanelPage, PanelQuery
 
 router = new_router("Models")
@@ -21,12 +21,12 @@ router = new_router("Models")
 )
 async def read_panel(
     request: Request,
-    id: Annotated[Id, Path(examples=["sp500"])],
+    model_id: ModelId,
     query: Annotated[PanelQuery, Query()],
 ) -> Response:
     """One row per row of the target. Each cell is its signal's newest value as it stood at the
     end of that row's day, or of the row `delay` before it."""
     table = await runtime_of(request).replay(
-        request, "treecast.services.panel_tables:panel_table", id, query
+        request, "treecast.services.panel_tables:panel_table", model_id, query
     )
     return csv_response(table) if query.format == "csv" else json_response(table)

@@ -43,8 +43,7 @@ class SignalReader:
 
     def column(self, recipe: Recipe) -> Column:
         """Raises Conflict if the recipe needs the return of a price of zero or below."""
-        if self._is_price(recipe) and (not recipe.steps or recipe.steps[0].op == "correlation"):
-            recipe = replace(recipe, steps=(RETURN, *recipe.steps))
+        recipe = self.spelt_out(recipe)
         stopped = np.zeros(self._rows.count, dtype=bool)
         for part in (recipe, *recipe.others):
             self._prepare(part.series)
@@ -55,6 +54,12 @@ class SignalReader:
         if not recipe.steps or not len(arrivals.days):
             return Column(arrivals.values(arrivals.newest, np.arange(self._rows.count)), stopped)
         return Column(self._run(recipe, arrivals.newest, self._shared_vintages(recipe)), stopped)
+
+    def spelt_out(self, recipe: Recipe) -> Recipe:
+        """With a first step that takes the return, where a price stands for its return."""
+        if self._is_price(recipe) and (not recipe.steps or recipe.steps[0].op == "correlation"):
+            return replace(recipe, steps=(RETURN, *recipe.steps))
+        return recipe
 
     def _prepare(self, series: str) -> None:
         if series not in self._arrivals:

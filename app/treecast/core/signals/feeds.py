@@ -3,11 +3,10 @@
 import numpy as np
 
 from treecast.core.arrays import Bools, Ints
+from treecast.core.periods import MONTHS, period_end
 from treecast.core.signals.arrivals import Arrivals
 from treecast.core.signals.rows import Rows
 from treecast.terms import Frequency
-
-MONTHS_PER_PERIOD: dict[Frequency, int] = {"monthly": 1, "quarterly": 3, "annual": 12}
 
 
 def patience(frequency: Frequency) -> int:
@@ -19,7 +18,8 @@ def stopped_rows(arrivals: Arrivals, rows: Rows) -> Bools:
     """The rows by which `patience` values were due after the newest one, and none had come."""
     if not len(arrivals.days):
         return np.zeros(rows.count, dtype=bool)
-    frequency, days = arrivals.history.frequency, arrivals.days
+    frequency = arrivals.history.frequency
+    days = period_end(arrivals.days.view("datetime64[D]"), frequency).view(np.int64)
     # A feed that is slower than its declared lag is still alive.
     lag = np.maximum(arrivals.first_known_on - days, arrivals.history.publication_lag_days)
     if frequency == rows.frequency == "daily":
@@ -36,6 +36,6 @@ def _periods_later(days: Ints, frequency: Frequency, periods: int) -> Ints:
     elif frequency == "weekly":
         later = dates + 7 * periods
     else:
-        months = dates.astype("datetime64[M]") + periods * MONTHS_PER_PERIOD[frequency]
+        months = dates.astype("datetime64[M]") + periods * MONTHS[frequency]
         later = (months + 1).astype("datetime64[D]") - 1
     return later.astype(np.int64)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from treecast.core.arrays import Floats, Ints
+from treecast.core.periods import MONTHS
 from treecast.core.signals.arrivals import Arrivals
-from treecast.core.signals.feeds import MONTHS_PER_PERIOD, patience
+from treecast.core.signals.feeds import patience
 from treecast.terms import Frequency
 
 
@@ -75,5 +76,5 @@ def _periods_since_last(days: Ints, frequency: Frequency) -> Ints | int:
         periods = week_ends(days) // 7
     else:
         months = days.view("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-        periods = months // MONTHS_PER_PERIOD[frequency]
+        periods = months // MONTHS[frequency]
     return np.diff(periods, prepend=0)

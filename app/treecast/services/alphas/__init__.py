@@ -1,0 +1,1 @@
+"""Scores and alphas. They store nothing."""

@@ -40,7 +40,9 @@ def end_of_day(dates: Dates) -> Instants:
 
 
 def period_start(dates: Dates, frequency: Frequency) -> Dates:
-    """The first day of each date's month, quarter or year."""
+    """The first day of each date's month, quarter or year. Days and weeks stay as dated."""
+    if frequency not in MONTHS:
+        return dates
     return _first_month(dates, frequency).astype("datetime64[D]")
 
 

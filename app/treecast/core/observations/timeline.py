@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from treecast.core.arrays import Instants, Ints
+from treecast.core.arrays import Dates, Instants, Ints
 from treecast.core.observations.definition import Definition
 from treecast.core.observations.log import Log, Timing
 from treecast.core.periods import DAY, scheduled_release
 from treecast.core.signals.history import History, ends_of_runs
 
 MAX_LATE_RELEASE = 30 * DAY
+END_OF_TIME = np.datetime64("9999-12-31T23:59:59.999999")
 
 
 def build_history(series: Definition, log: Log) -> History:
@@ -56,3 +57,11 @@ def availability(series: Definition, log: Log) -> Instants:
         due = np.fmax(due, np.fmax.accumulate(np.where(rebased, times, np.datetime64("NaT", "us"))))
     np.copyto(times, due, where=on_schedule)
     return times
+
+
+def dates_with_values(series: Definition, log: Log) -> Dates:
+    """In order, once all that is stored has become available."""
+    if np.isnan(log["value"]).any():
+        return build_history(series, log).as_of(END_OF_TIME)[0]
+    days = np.sort(log["date"].astype(np.int64), kind="stable")
+    return days[ends_of_runs(days)].view("datetime64[D]")

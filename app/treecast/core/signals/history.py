@@ -23,8 +23,8 @@ def to_datetime(instant: np.datetime64) -> datetime:
     return naive.replace(tzinfo=UTC)
 
 
-def ends_of_runs(ordered: Dates) -> Bools:
-    """True at the last of each run of equal dates."""
+def ends_of_runs(ordered: Dates | Ints) -> Bools:
+    """True at the last of each run of equal items."""
     last = np.ones(len(ordered), dtype=bool)
     last[:-1] = ordered[1:] != ordered[:-1]
     return last

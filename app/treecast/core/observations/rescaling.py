@@ -1,0 +1,79 @@
+"""Splits, dividend adjustments and rebasings: an upload that moves a series to another base."""
+
+import numpy as np
+
+from treecast.core.arrays import Dates, Floats
+from treecast.core.observations.definition import Definition
+from treecast.errors import Conflict
+
+# Adjusted closes are often worked out in single precision.
+_NOISE = 2e-6
+_COARSEST = 0.01
+_SAMPLE = 200
+
+
+def check_rescaling(
+    series: Definition, stored: tuple[Dates, Floats], sent: tuple[Dates, Floats], correct: bool
+) -> bool:
+    """Whether `sent` rescales the start of its overlap. Refuses it if that leaves two bases."""
+    (dates, values), (sent_dates, sent_values) = stored, sent
+    _, places, rows = np.intersect1d(dates, sent_dates, assume_unique=True, return_indices=True)
+    old, new = values[places], sent_values[rows]
+    with np.errstate(all="ignore"):
+        run = rescaled_run(old, new, is_price=series.kind == "price")
+        if not run:
+            return False
+        factor = float(np.nanmedian(new[:run] / old[:run]))
+        first, last = places[0], places[run - 1]
+        # A correction may bring a stretch back to the base of its neighbours.
+        if first > 0 and (not correct or _opens_gap(values[first - 1], old[0], new[0])):
+            omitted = f"the stored dates from {dates[0]} to {dates[first - 1]}"
+        elif last - first >= run:
+            omitted = f"the stored date {np.setdiff1d(dates[first:last], sent_dates)[0]}"
+        elif run == len(old) and last + 1 < len(dates):
+            if not _opens_gap(values[last + 1], old[-1], new[-1]):
+                return True
+            omitted = f"the stored dates from {dates[last + 1]} to {dates[-1]}"
+        else:
+            return True
+    raise Conflict(
+        f"The upload rescales '{series.id}' by {factor:.6g} from {dates[first]}, as after a split, "
+        f"a dividend adjustment or a rebasing, but omits {omitted}. That would leave two bases "
+        f"in one series. Send the full history, from {dates[0]} to {dates[-1]} or later."
+    )
+
+
+def rescaled_run(old: Floats, new: Floats, is_price: bool) -> int:
+    """How many values from the start are the old ones times one factor, to their rounding."""
+    usable = np.flatnonzero((old != 0) | (new != 0))
+    old, new = old[usable], new[usable]
+    if len(old) < 2 or old[0] == new[0]:
+        return 0
+    ratios = new / old
+    slack = np.minimum(_rounding(old) + _rounding(new), _COARSEST) + _NOISE
+    lowest = np.maximum.accumulate(ratios * (1 - slack))
+    highest = np.minimum.accumulate(ratios * (1 + slack))
+    run = int(np.count_nonzero((lowest <= highest) & (lowest > 0) & np.isfinite(highest)))
+    if run < 2:
+        return 0
+    exact = np.ptp(ratios[:run]) < 1e-12
+    if lowest[run - 1] <= 1 <= highest[run - 1] and not exact:
+        return 0
+    old, new = old[:run], new[:run]
+    # An ordinary revision often adds one amount to a few levels, which is nearly one factor too.
+    by_factor, by_amount = np.std(new - new.sum() / old.sum() * old), np.std(new - old)
+    is_factor = np.ptp(old) > 0 and (exact or by_factor < by_amount / 2)
+    return int(usable[run - 1]) + 1 if is_factor or (is_price and run > 2) else 0
+
+
+def _rounding(values: Floats) -> Floats:
+    """The most by which rounding to the decimals that they show has changed each, relatively."""
+    sample = values[:_SAMPLE]
+    for decimals in range(9):
+        if (np.round(sample, decimals) == sample).all():
+            return np.asarray(0.5 * 10.0**-decimals / np.abs(values))
+    return np.zeros(len(values))
+
+
+def _opens_gap(neighbour: float, old: float, new: float) -> bool:
+    return bool(abs(np.log(abs(new / neighbour))) > abs(np.log(abs(old / neighbour))))

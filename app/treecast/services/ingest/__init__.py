@@ -1,0 +1,1 @@
+"""From an upload's body to stored observations."""

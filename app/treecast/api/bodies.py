@@ -1,6 +1,5 @@
 """JSON bodies that may be too large to parse on the event loop, as FastAPI would."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -46,11 +45,11 @@ async def answer_json(
         if (size := size + len(chunk)) > limit:
             raise TooLarge(f"The body is over the limit of {limit:,} bytes. Send it in parts.")
         chunks.append(chunk)
-    call = service, contract, b"".join(chunks)
+    body = b"".join(chunks)
     if size > LARGE_BODY_BYTES:
-        answer = await runtime.replay(request, call_with_json, *call)
+        answer = await runtime.replay(request, call_with_json, service, contract, body)
     else:
-        answer = await asyncio.to_thread(call_with_json, runtime.database, *call)
+        answer = await runtime.call(call_with_json, service, contract, body)
     if isinstance(answer, list):
         raise RequestValidationError(
             [{**fault, "loc": ("body", *fault["loc"])} for fault in answer]

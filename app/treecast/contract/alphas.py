@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, NotRequired, Self
 
-from pydantic import BeforeValidator, FailFast, Field, StrictInt, Tag, model_validator
+from pydantic import BeforeValidator, Field, StrictInt, Tag, model_validator
 from typing_extensions import TypedDict
 
 from treecast.contract.base import Id, Input, Instant, Notice, Reply
@@ -17,13 +17,15 @@ MAX_LAGS = 60
 NAMED_ICS = {"good": 0.05, "great": 0.10, "world_class": 0.15}
 # A product of three such numbers is still finite.
 LARGEST = 1e100
+# Listing every fault of a million values would take long and help nobody.
+_FIRST_FAULT = Field(fail_fast=True)
 
 ViewKind = Literal["tip", "up_down", "buy_sell", "fractile", "rank", "numeric"]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Number = Annotated[float, Field(strict=True, ge=-LARGEST, le=LARGEST)]
 Size = Annotated[float, Field(strict=True, ge=0, le=LARGEST)]
-Vector = Annotated[list[Number], Field(min_length=1, max_length=MAX_MATRIX_SIDE), FailFast()]
-Matrix = Annotated[list[Vector], Field(min_length=1, max_length=MAX_MATRIX_SIDE), FailFast()]
+Vector = Annotated[list[Number], Field(min_length=1, max_length=MAX_MATRIX_SIDE), _FIRST_FAULT]
+Matrix = Annotated[list[Vector], Field(min_length=1, max_length=MAX_MATRIX_SIDE), _FIRST_FAULT]
 View = Annotated[float, Field(strict=True), Tag("[number]")] | Annotated[Name, Tag("[word]")] | None
 
 
@@ -62,10 +64,10 @@ class Scoring(Input):
 
 class ScoresRequest(Scoring):
     kind: ViewKind
-    values: Annotated[list[View], FailFast()] = Field(
+    values: Annotated[list[View], _FIRST_FAULT] = Field(
         min_length=1, max_length=MAX_VIEWS, description="Null is no view"
     )
-    weights: Annotated[list[Size | None], FailFast()] | None = Field(
+    weights: Annotated[list[Size | None], _FIRST_FAULT] | None = Field(
         None, description="One per value, for their mean and deviation"
     )
 
@@ -88,14 +90,14 @@ class Asset(TypedDict):
 class Source(Scoring):
     name: Name
     ic: IC
-    scores: Annotated[dict[str, Number | None], FailFast()] | None = Field(
+    scores: Annotated[dict[str, Number | None], _FIRST_FAULT] | None = Field(
         None, description="By asset"
     )
     kind: ViewKind | None = Field(None, description="Of `values`")
-    values: Annotated[dict[str, View], FailFast()] | None = Field(
+    values: Annotated[dict[str, View], _FIRST_FAULT] | None = Field(
         None, description="Raw views by asset, in place of `scores`"
     )
-    weights: Annotated[dict[str, Size | None], FailFast()] | None = Field(
+    weights: Annotated[dict[str, Size | None], _FIRST_FAULT] | None = Field(
         None, description="By asset"
     )
 
@@ -158,7 +160,7 @@ class GeneralRequest(Input):
     forecasts: Vector
     expected_forecasts: Vector
     forecast_covariance: Matrix
-    cross_covariance: Annotated[list[Vector], FailFast()] = Field(
+    cross_covariance: Annotated[list[Vector], _FIRST_FAULT] = Field(
         min_length=1,
         max_length=MAX_ASSETS,
         description="Of returns with forecasts: a row per asset",

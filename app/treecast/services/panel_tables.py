@@ -22,8 +22,8 @@ def panel_table(database: Database, model_id: str, query: PanelQuery) -> bytes:
     panel = loaded.panel.delayed(definition.settings.delay or 0)
     names = definition.signal_names
 
-    start = max(query.start or date.min, query.cursor or date.min)
-    wanted = (panel.dates >= start) & (panel.dates <= (query.end or date.max))
+    start = np.datetime64(max(query.start or date.min, query.cursor or date.min))
+    wanted = (panel.dates >= start) & (panel.dates <= np.datetime64(query.end or date.max))
     dates = panel.dates[wanted]
     values = panel.values[np.ix_(wanted, [panel.names.index(name) for name in names])]
     fields = ["date", *names]

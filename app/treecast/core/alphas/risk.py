@@ -8,7 +8,8 @@ from treecast.core.arrays import Floats
 
 def posterior_volatility(volatilities: Number, ics: Number) -> Number:
     """σ · √(1 − IC²) (Grinold and Kahn, equation 10.30)."""
-    return volatilities * (1 - ics**2) ** 0.5
+    left: Number = (1 - ics**2) ** 0.5
+    return volatilities * left
 
 
 def posterior_correlation(correlation: Floats, ics: Floats) -> Floats:
@@ -20,6 +21,6 @@ def posterior_correlation(correlation: Floats, ics: Floats) -> Floats:
     """
     left = np.where(ics < 1, 1 - ics**2, np.nan)
     kept = (np.add.outer(left, left) - 1 + np.outer(ics, ics)) / np.sqrt(np.outer(left, left))
-    posterior = np.clip(correlation * kept, -1, 1)
+    posterior: Floats = np.clip(correlation * kept, -1, 1)
     np.fill_diagonal(posterior, left / left)
     return posterior

@@ -33,7 +33,7 @@ def read_labels(kind: str, labels: Sequence[object]) -> Floats:
 def up_down_scores(calls: Floats, up_share: float) -> Floats:
     """Calls of +1 and -1, standardised for a forecaster who says up `up_share` of the time."""
     up, down = np.sqrt(up_share), np.sqrt(1 - up_share)
-    return calls * np.where(calls > 0, down / up, up / down)
+    return np.where(calls > 0, calls * down / up, calls * up / down)
 
 
 def standard_scores(values: Floats, weights: Floats) -> Floats:

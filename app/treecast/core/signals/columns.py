@@ -106,7 +106,8 @@ class SignalReader:
             matched = self._matching_days(recipe, other, read_so_far[theirs.entry_row])
             opens[theirs.entry_row[theirs.entry_day <= matched]] = True
         opens[-1] = True
-        return (np.flatnonzero(opens) - 1)[opens[:-1].cumsum()]
+        last_rows: Ints = np.flatnonzero(opens) - 1
+        return last_rows[opens[:-1].cumsum()]
 
     def _run(self, recipe: Recipe, slots: Ints, vintages: Ints) -> Floats:
         """The recipe's newest result up to each slot, in that slot's vintage. Sorted by both."""

@@ -17,7 +17,9 @@ Parts = tuple[Floats, ...]
 def rolling_mean(values: Floats, width: int) -> Floats:
     """The mean of the values that the last `width` places hold."""
     present = ~np.isnan(values)
-    total, count = _fold((np.where(present, values, 0.0), present * 1.0), width, _join_sums)
+    total, count = _fold(
+        (np.where(present, values, 0.0), present.astype(np.float64)), width, _join_sums
+    )
     return total / count
 
 
@@ -26,7 +28,7 @@ def rolling_correlation(x: Floats, y: Floats, width: int) -> Floats:
     present = ~(np.isnan(x) | np.isnan(y))
     zero = np.zeros(len(x))
     singles = (
-        present * 1.0,
+        present.astype(np.float64),
         np.where(present, x, 0.0),
         np.where(present, y, 0.0),
         zero,

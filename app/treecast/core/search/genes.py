@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from treecast.core.forecasting.cadence import CADENCES
-from treecast.core.signals.recipes import Recipe, Step
+from treecast.core.signals.recipes import Op, Recipe, Step
 from treecast.terms import Frequency
 
 MAX_STEPS = 3
-_OWN_OPS = ("change", "growth", "mean", "lag")
-_PAIR_OPS = ("minus", "over", "correlation")
+_OWN_OPS: tuple[Op, ...] = ("change", "growth", "mean", "lag")
+_PAIR_OPS: tuple[Op, ...] = ("minus", "over", "correlation")
 _LEAST_PERIODS = {"change": 1, "growth": 1, "lag": 1, "mean": 2, "correlation": 3}
 _USUAL_PERIODS = (1, 3, 8, 21, 63)
 # One lag of a fast series says nothing of the next, so evolution cannot climb to it.

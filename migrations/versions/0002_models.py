@@ -8,9 +8,6 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
-# The queue's own migrations never change, so naming the last one fixes what this revision makes.
-LAST_QUEUE_MIGRATION = "03.04.00_50_post_add_retry_failed_job_procedure.sql"
-
 Instant = sa.DateTime(timezone=True)
 
 
@@ -96,11 +93,5 @@ def upgrade() -> None:
         required("created_at", Instant),
     )
     if op.get_bind().dialect.name == "postgresql":
-        create_queue()
-
-
-def create_queue() -> None:
-    driver = op.get_bind().connection.driver_connection
-    for script in sorted(files("procrastinate.sql.migrations").iterdir(), key=lambda s: s.name):
-        if script.name.endswith(".sql") and script.name <= LAST_QUEUE_MIGRATION:
-            driver.execute(script.read_text())
+        schema = files("procrastinate.sql").joinpath("schema.sql").read_text()
+        op.get_bind().connection.driver_connection.execute(schema)

@@ -1,7 +1,6 @@
 import subprocess
 from importlib.resources import files
 
-import psycopg
 import pytest
 from alembic import command
 
@@ -18,18 +17,11 @@ def test_the_migrations_give_exactly_the_declared_schema(database):
         command.check(config)
 
 
-def test_the_queue_has_the_functions_of_the_installed_procrastinate(postgres):
-    migrated, declared = postgres.new_database(), postgres.new_database()
-    migrate(Database(migrated))
-    with psycopg.connect(declared) as connection:
-        connection.execute(files("procrastinate.sql").joinpath("schema.sql").read_text())
-
-    def functions(url):
-        query = "SELECT oid::regprocedure::text FROM pg_proc WHERE proname ^@ 'procrastinate'"
-        with psycopg.connect(url) as connection:
-            return set(connection.execute(query))
-
-    assert functions(migrated) == functions(declared) != set()
+def test_procrastinate_still_has_the_schema_that_databases_were_made_with():
+    """If this fails, existing databases need a migration that applies procrastinate's new ones."""
+    scripts = [script.name for script in files("procrastinate.sql.migrations").iterdir()]
+    newest = max(name for name in scripts if name.endswith(".sql"))
+    assert newest == "03.04.00_50_post_add_retry_failed_job_procedure.sql"
 
 
 def test_processes_that_start_together_migrate_once(database_url):

@@ -1,11 +1,13 @@
 """A private Postgres in a temporary folder, on a free loopback port."""
 
 import os
+import resource
 import shutil
 import socket
 import subprocess
 import tempfile
 import uuid
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -29,7 +31,7 @@ def find_binaries():
 
 class Postgres:
     def __init__(self, durable=False):
-        """`durable` leaves fsync on, as a benchmark must."""
+        """`durable` leaves fsync on and the log's segments at their usual size, as a benchmark must."""
         self.binaries = find_binaries()
         self.folder = Path(tempfile.mkdtemp(prefix="treecast-postgres-"))
         self.port = free_port()
@@ -39,7 +41,12 @@ class Postgres:
         if USER:
             shutil.chown(self.folder, USER)
         self._run(
-            "initdb", "--no-sync", "-U", "postgres", "-A", "trust", "-E", "UTF8", "-D", "data"
+            "initdb",
+            "--no-sync",
+            f"--wal-segsize={16 if self.durable else 1}",
+            "-Upostgres",
+            "-Atrust",
+            "-EUTF8",
         )
         self.start()
         return self
@@ -51,12 +58,13 @@ class Postgres:
         finally:
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def start(self):
+    def start(self, largest_file=resource.RLIM_INFINITY):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.durable}"
-        self._run("pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", options)
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (largest_file, largest_file))
+        self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options, preexec_fn=limit)
 
     def stop(self, mode="immediate"):
-        self._run("pg_ctl", "stop", "--wait", "-D", "data", "-m", mode)
+        self._run("pg_ctl", "stop", "-w", "-m", mode)
 
     def url(self, name):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
@@ -68,8 +76,8 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
-    def _run(self, program, *arguments):
-        command = [self.binaries / program, *arguments]
-        done = subprocess.run(command, cwd=self.folder, user=USER, capture_output=True, text=True)
+    def _run(self, program, *arguments, **options):
+        command = [self.binaries / program, *arguments, "-D", "data"]
+        done = subprocess.run(command, cwd=self.folder, user=USER, capture_output=True, **options)
         if done.returncode:
-            raise RuntimeError(f"{program} failed: {done.stderr}")
+            raise RuntimeError(f"{program} failed: {done.stderr.decode()}")

@@ -47,4 +47,4 @@ def run_backtest(api, model, **options):
 
 def backtest_rows(api, backtest, **query):
     answer = api.get(f"/backtests/{backtest['id']}/forecasts", params={"format": "csv", **query})
-    return pd.read_csv(io.BytesIO(answer.raise_for_status().content), float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(answer.raise_for_status().content))

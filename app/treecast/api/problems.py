@@ -1,5 +1,6 @@
 """Every error becomes a problem-details answer here, and nowhere else."""
 
+import errno
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -10,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from treecast.contract.problems import PROBLEM_MEDIA_TYPE, Problem
-from treecast.errors import InvalidInput, TreecastError, Unauthorized
+from treecast.errors import InvalidInput, TreecastError, Unauthorized, Unavailable
 
 MAX_LISTED = 100
 MAX_SPELT_OUT = 3
@@ -42,6 +43,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return _problem(error.status_code, detail, headers=error.headers)
         case HTTPException():
             return _problem(error.status_code, error.detail, headers=error.headers)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            return refusal(Unavailable("The server's disk is full.", retry_after=30))
         case ClientDisconnect():
             return _problem(400, "The request was cut off before its end.")
     return _problem(500, "An unexpected error. The log has it under this answer's X-Request-ID.")

@@ -25,7 +25,13 @@ POSTGRES_OPTIONS = {
 }
 Row = sa.Row[*tuple[Any, ...]]
 
-_OUTAGES = (psycopg.OperationalError, psycopg.InterfaceError, sqlite3.OperationalError)
+_OUTAGES = (
+    psycopg.OperationalError,
+    psycopg.InterfaceError,
+    psycopg.errors.ReadOnlySqlTransaction,  # a standby, during a failover
+    psycopg.errors.InternalError_,  # a quota or a file size limit, among others
+    sqlite3.OperationalError,
+)
 
 
 class Database:

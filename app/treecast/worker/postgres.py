@@ -12,7 +12,7 @@ from treecast.store.queue import LANES, Lane
 from treecast.worker.runner import DRAIN_SECONDS, Runner, repeat
 
 HEARTBEAT_SECONDS = 2
-STALLED_SECONDS = 15
+STALLED_SECONDS = 10
 SWEEP_SECONDS = 1
 POLL_SECONDS = 0.25
 

@@ -3,12 +3,11 @@
 import numpy as np
 
 from treecast.core.arrays import Floats
-from treecast.core.distributions.decay import decayed_sum, retention
+from treecast.core.distributions.decay import HALF_LIFE, decayed_sum, retention
 from treecast.core.distributions.shapes import EDGES
 from treecast.core.kernels import kernel
 
-HALF_LIFE = 2000
-_PRIOR_OUTCOMES = 10
+_PRIOR_OUTCOMES = 20
 
 
 def _student_t4(x: Floats) -> Floats:
@@ -21,10 +20,10 @@ def _student_t4(x: Floats) -> Floats:
 _PRIOR = _student_t4(EDGES)
 
 
-def base_means(outcomes: Floats, horizon: int) -> tuple[Floats, Floats]:
-    """Per origin, the base's mean, and how many outcomes that do not overlap it is worth."""
+def base_means(outcomes: Floats, horizon: int) -> Floats:
+    """Per origin, the base's mean."""
     weight = decayed_sum(1.0 - np.isnan(outcomes), HALF_LIFE, horizon) + _PRIOR_OUTCOMES * horizon
-    return decayed_sum(outcomes, HALF_LIFE, horizon) / weight, weight / horizon
+    return decayed_sum(outcomes, HALF_LIFE, horizon) / weight
 
 
 def walk_base(

@@ -5,6 +5,8 @@ import numpy as np
 from treecast.core.arrays import Floats
 from treecast.core.kernels import kernel
 
+HALF_LIFE = 1500  # in rows, of all that is learnt slowly
+
 
 def retention(half_life: float) -> float:
     """The share of a weight that is left after one row."""

@@ -32,7 +32,7 @@ class Level:
 
 @dataclass(frozen=True)
 class Leader:
-    """A signal that may be leading the target, and what it adds to the estimate at every level."""
+    """A signal that may be leading the target, and what it adds to the estimate by itself."""
 
     signal: str
     probability: float

@@ -57,7 +57,7 @@ def walk(
     asked = [*central_probabilities(coverage), *quantiles]
     needs.require(min(horizons), asked)
 
-    columns = Columns.of(panel, window, settings.delay or 0, scenario)
+    columns = Columns.of(panel.delayed(settings.delay or 0), window, scenario)
     refresh_every = settings.refresh_every or cadence.refresh_every
     course = Course(
         returns=returns,

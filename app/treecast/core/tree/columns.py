@@ -29,13 +29,11 @@ class Columns:
     excluded: list[Excluded]  # from the last row's step
 
     @classmethod
-    def of(
-        cls, panel: Panel, window: int, delay: int = 0, scenario: Mapping[str, float] | None = None
-    ) -> Self:
+    def of(cls, panel: Panel, window: int, scenario: Mapping[str, float] | None = None) -> Self:
         in_panel = np.array(sorted(range(len(panel.names)), key=panel.names.__getitem__), np.int64)
         names = tuple(panel.names[column] for column in in_panel)
-        stopped = _delayed(panel.stopped.take(in_panel, axis=1), delay, False)
-        cells = _delayed(panel.values.take(in_panel, axis=1), delay, np.nan)
+        stopped = panel.stopped.take(in_panel, axis=1)
+        cells = np.asarray(panel.values.take(in_panel, axis=1), np.float64)
         cells[stopped | np.isinf(cells)] = np.nan
         for name, value in (scenario or {}).items():
             if name not in names:
@@ -59,12 +57,6 @@ class Columns:
 
         excluded = [Excluded(names[at], reason(int(at))) for at in np.flatnonzero(~usable[-1])]
         return cls(names, in_panel, values, counts, means, usable, cells[-1].copy(), excluded)
-
-
-def _delayed(cells: np.ndarray, delay: int, filler: float) -> np.ndarray:
-    shifted = np.full(cells.shape, filler, cells.dtype)
-    shifted[delay:] = cells[: max(len(cells) - delay, 0)]
-    return shifted
 
 
 def _rescaled(cells: Floats, present: Bools) -> tuple[Floats, Ints]:

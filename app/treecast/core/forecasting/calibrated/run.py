@@ -1,89 +1,108 @@
-"""A `calibrated` walk."""
+"""A `calibrated` walk: scale the outcomes, forecast what is left, and trust that by its record."""
 
 import numpy as np
 
-from treecast.core.arrays import Floats
-from treecast.core.distributions.base import HALF_LIFE, base_means, walk_base
-from treecast.core.distributions.decay import decayed_mean
+from treecast.core.arrays import Floats, Ints
+from treecast.core.distributions.base import base_means, walk_base
+from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.distributions.prediction import Prediction
 from treecast.core.distributions.scoring import central_probabilities
-from treecast.core.forecasting.calibrated.leaders import filter_leaders
-from treecast.core.forecasting.calibrated.levels import level_means
+from treecast.core.forecasting.calibrated.drift import drift_share
 from treecast.core.forecasting.calibrated.outlook import CalibratedOutlook, Fit
 from treecast.core.forecasting.calibrated.scale import scales
 from treecast.core.forecasting.calibrated.scores import score
+from treecast.core.forecasting.calibrated.sources import Sources
 from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course, Run
 from treecast.core.forecasting.outcomes import outcomes
 
+_DOUBT = 25.0
+_LARGEST_OUTCOME = 8.0  # in scales, that a mean is learnt from
+
 
 def run_calibrated(course: Course) -> Run:
     horizons = sorted({1, *course.first_origins})
-    realized = {h: outcomes(course.returns, h) for h in horizons}
-    excesses = {h: realized[h] - h * course.naive for h in horizons}
+    excesses = {h: outcomes(course.returns, h) - h * course.naive for h in horizons}
     for excess in excesses.values():
         excess[: course.start + course.cadence.burn_in] = np.nan
-    scores = score(course.columns)
-    scale = scales(course.returns - course.naive, excesses, course.cadence)
-    u = {h: excesses[h] / scale[h] for h in horizons}
-    tame = {h: np.clip(u[h], -8, 8) for h in horizons}
-    centre = {h: base_means(tame[h], h)[0] for h in horizons}
-    news = {h: tame[h] - centre[h] for h in horizons}
-    leaders = filter_leaders(
-        scores, course.columns.usable, course.trees, np.clip(news[1] / 1.3, -4, 4)
-    )
-    paths = course.paths(leaders.attachments)
-    gain = {h: 1.3 * h**0.5 * trust(1.3 * h**0.5 * leaders.forecasts, news[h], h) for h in horizons}
-    rest = {h: news[h] - gain[h] * leaders.forecasts for h in horizons}
-    levels = level_means(scores, paths, rest)
-    depth = np.maximum((paths >= 0).sum(axis=1), 1)
-    shares = (np.arange(paths.shape[1]) < depth[:, None]) / depth[:, None]
-    ends = np.searchsorted(course.probabilities, central_probabilities(course.coverage))
-    likeliest = np.argsort(-leaders.probabilities, kind="stable")[: course.columns.usable[-1].sum()]
+    scores, usable = score(course.columns), course.columns.usable
+    scale = scales(course, excesses, np.where(usable, scores, 0.0))
+    standardised = {h: excesses[h] / scale[h] for h in horizons}
+    course.progress(0.3)
+    centred = {
+        h: _tamed(u) - decayed_mean(_tamed(u), HALF_LIFE, h) for h, u in standardised.items()
+    }
+    sources = Sources.of(course, scores, centred)
+    course.progress(0.8)
+
+    probabilities = sources.leaders.probabilities
+    leaders = np.argsort(-probabilities.round(9), kind="stable")[: usable[-1].sum()]
     predictions, fits = {}, []
     for h in horizons:
-        course.progress(horizons.index(h) / len(horizons))
-        means, observations = levels[h]
-        raw = (shares * means).sum(axis=1)
-        believed = trust(raw, rest[h], h)
-        led = gain[h] * leaders.forecasts
-        tilt = led + believed * raw
-        estimate = h * course.naive + scale[h] * tilt
-        level_estimate = (h * course.naive + scale[h] * led)[:, None] + (scale[h] * believed)[
-            :, None
-        ] * means
-        left = u[h] - tilt
-        mean = base_means(tame[h] - tilt, h)[0]
-        quantiles, ranks, cumulative = walk_base(left, h, course.probabilities, left + mean)
-        offsets: Floats = scale[h][:, None] * (quantiles - mean[:, None])
-        usual = np.sqrt(
-            decayed_mean((gain[h][-1] * leaders.forecasts + believed[-1] * raw) ** 2, HALF_LIFE)[-1]
+        predictions[h], fit = _predict(
+            course, h, scale[h], standardised[h], centred[h], sources, leaders
         )
-        fits.append(
-            Fit(
-                cumulative,
-                float(mean[-1]),
-                float(scale[h][-1]),
-                float(estimate[-1]),
-                level_estimate[-1, : depth[-1]].copy(),
-                observations[: depth[-1]].copy(),
-                scale[h][-1] * gain[h][-1] * leaders.contributions[likeliest],
-                float(scale[h][-1] * usual),
-            )
-        )
-        if h in course.first_origins:
-            rows = slice(course.first_origins[h], None)
-            predictions[h] = Prediction(
-                estimate[rows],
-                (estimate[:, None] + offsets)[rows],
-                ranks[rows],
-                level_estimate[rows],
-                (level_estimate + offsets[:, ends[:1]])[rows],
-                (level_estimate + offsets[:, ends[1:]])[rows],
-            )
-    names = [course.columns.names[at] for at in likeliest]
-    return Run(
-        paths,
-        predictions,
-        CalibratedOutlook(horizons, fits, names, leaders.probabilities[likeliest].tolist()),
+        fits.append(fit)
+    names = [course.columns.names[at] for at in leaders]
+    outlook = CalibratedOutlook(horizons, fits, names, probabilities[leaders].tolist())
+    return Run(sources.paths, predictions, outlook)
+
+
+def _predict(
+    course: Course,
+    horizon: int,
+    scale: Floats,
+    standardised: Floats,
+    centred: Floats,
+    sources: Sources,
+    leaders: Ints,
+) -> tuple[Prediction, Fit]:
+    raws = sources.raws(horizon)
+    trusts = trust(raws, centred, horizon, _DOUBT)
+    tilt = (trusts * raws).sum(axis=0)
+
+    # The base is of what the tilt leaves unexplained. Its mean would move the estimate off the
+    # naive one without any skill, so it is taken out, unless it is a true drift.
+    rest = _tamed(standardised) - tilt
+    mean = base_means(rest, horizon)
+    drift = mean * drift_share(rest, horizon, course.cadence.rows_per_year)
+    unexplained = standardised - tilt
+    quantiles, ranks, cumulative = walk_base(
+        unexplained, horizon, course.probabilities, unexplained - drift + mean
     )
+    estimate = horizon * course.naive + scale * (tilt + drift)
+    offsets = scale[:, None] * (quantiles - mean[:, None])
+
+    # The levels lie around the estimate as far apart as the path's own record warrants.
+    level_means, observations = sources.levels[horizon]
+    apart = scale * trust(raws[:1], centred, horizon, _DOUBT)[0]
+    levels = estimate[:, None] + apart[:, None] * (level_means - raws[0][:, None])
+
+    depth = sources.depths[-1]
+    usual = decayed_mean((trusts[:, -1] @ raws + drift[-1]) ** 2, HALF_LIFE)[-1] ** 0.5
+    fit = Fit(
+        cumulative=cumulative,
+        mean=float(mean[-1]),
+        scale=float(scale[-1]),
+        estimate=float(estimate[-1]),
+        level_estimates=levels[-1, :depth].copy(),
+        observations=observations[:depth].copy(),
+        contributions=scale[-1] * sources.contributions(horizon, trusts[:, -1])[leaders],
+        usual_alpha=float(scale[-1] * usual),
+    )
+    lower, upper = np.searchsorted(course.probabilities, central_probabilities(course.coverage))
+    rows = slice(course.first_origins.get(horizon, 0), None)
+    estimate, levels, offsets = estimate[rows], levels[rows], offsets[rows]
+    prediction = Prediction(
+        estimate=estimate,
+        quantiles=estimate[:, None] + offsets,
+        rank=ranks[rows],
+        level_estimate=levels,
+        level_lower=levels + offsets[:, [lower]],
+        level_upper=levels + offsets[:, [upper]],
+    )
+    return prediction, fit
+
+
+def _tamed(standardised: Floats) -> Floats:
+    return np.clip(standardised, -_LARGEST_OUTCOME, _LARGEST_OUTCOME)

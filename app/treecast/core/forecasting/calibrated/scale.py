@@ -1,40 +1,92 @@
-"""How large the outcome will be: log σ as a linear function of features, learnt as rows arrive."""
+"""How large the outcome will be. Volatility is what can be forecast best, so it comes out first."""
 
 import numpy as np
 
-from treecast.core.arrays import Floats
-from treecast.core.distributions.base import HALF_LIFE
-from treecast.core.distributions.decay import decayed_mean, retention
+from treecast.core.arrays import Bools, Floats
+from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.forecasting.cadence import Cadence
+from treecast.core.forecasting.calibrated.regression import regress
+from treecast.core.forecasting.calibrated.trust import trust
+from treecast.core.forecasting.course import Course
 
-_PRIOR_WEIGHT = 10.0
-_LARGEST_RATIO = 10.0
+_POWER = 1.5  # of the mean that measures size: squares overreact to one crash
+_FLOOR = 0.02  # of the usual size, so that a flat stretch does not take the scale to zero
+_LEVERAGE = 0.2  # before any fit, a fall raises the scale by this much per unit of trend
+_PATH_SHARE = 0.3
+_PENALTY = 10.0
+_PENALTY_PER_SIGNAL = 15.0
+_SIGNAL_DOUBT = 2.0
+_LARGEST_RATIO = 10.0  # of an outcome to its scale, that is learnt from
+_LARGEST_SURPRISE = 40.0  # against recent moves
+_LARGEST_LOG = 5.0  # by which a fit may move the scale
 
 
-def scales(surprises: Floats, excesses: dict[int, Floats], cadence: Cadence) -> dict[int, Floats]:
-    """Per horizon and origin, the expected size of the excess; NaN excesses are not learnt from."""
-    size = np.abs(surprises)
-    usual = decayed_mean(size, HALF_LIFE) + 1e-15
-    sizes = [decayed_mean(size, life) + 0.02 * usual for life in cadence.size_half_lives]
-    trends = [decayed_mean(surprises, life) / sizes[-1] for life in cadence.trend_half_lives]
-    logs = np.log(sizes)
-    level = logs.mean(axis=0)
-    features = np.column_stack([np.ones(len(size)), *(logs - np.log(usual)), *trends])
-    n, p = features.shape
-    found = {}
-    for horizon, excess in excesses.items():
-        log_scale = level + np.log(horizon) / 2
-        prior = log_scale.copy()
-        gram, moment = np.zeros((p, p)), np.zeros(p)
-        every = cadence.refit_every
-        for row in range(every * (horizon // every + 1), n, every):
-            known = slice(max(row - every - horizon + 1, 0), row - horizon + 1)
-            x = features[known] * ~np.isnan(excess[known, None])
-            ratio = np.minimum(np.abs(np.nan_to_num(excess[known])) / np.exp(log_scale[known]), 10)
-            kept = retention(HALF_LIFE) ** every
-            gram = kept * gram + x.T @ x / horizon
-            moment = kept * moment + x.T @ (log_scale[known] - prior[known] + ratio - 1) / horizon
-            weights = np.linalg.solve(gram + _PRIOR_WEIGHT * np.eye(p), moment)
-            log_scale[row : row + every] += features[row : row + every] @ weights
-        found[horizon] = np.exp(log_scale)
-    return found
+def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[int, Floats]:
+    """Per horizon and origin, the expected size of the outcome's excess over the naive forecast.
+
+    Its log is linear in the target's recent sizes and trends, fitted by the Laplace loss. What the
+    signals' `scores` add is learnt on one row, where outcomes are many, and each horizon takes it
+    as far as its own record allows. `excesses` has horizon 1.
+    """
+    cadence = course.cadence
+    surprises = _capped(course.returns - course.naive, course.returns != 0)
+    surprises[: course.start] = np.nan
+    start, features = _features(surprises, cadence)
+    penalties = np.append(1.0, np.full(features.shape[1] - 1, _PENALTY))
+    ratios = {h: _sizes(excess, surprises, h) / start for h, excess in excesses.items()}
+
+    def fit(features: Floats, penalties: Floats, horizon: int) -> Floats:
+        logs, _ = regress(
+            features, ratios[horizon], horizon, penalties, cadence.refit_every, _working_response
+        )
+        return _bounded(logs)
+
+    logs = {horizon: fit(features, penalties, horizon) for horizon in excesses}
+    if k := scores.shape[1]:
+        all_penalties = np.append(penalties, np.full(k, _PENALTY_PER_SIGNAL * k))
+        added = fit(np.hstack([features, scores]), all_penalties, 1) - logs[1]
+        added *= scores.any(axis=1)
+        for horizon, own in logs.items():
+            missed = _working_response(ratios[horizon], own) - own
+            own += added * trust([added], missed, horizon, _SIGNAL_DOUBT, prior=0.5)[0]
+    return {horizon: np.sqrt(horizon) * start * np.exp(log) for horizon, log in logs.items()}
+
+
+def _capped(surprises: Floats, moved: Bools) -> Floats:
+    """Capped, so that one wrong price does not widen the intervals for years."""
+    roots = np.where(moved, np.sqrt(np.abs(surprises)), np.nan)
+    cap = _LARGEST_SURPRISE * decayed_mean(roots, 60, lag=1) ** 2
+    cap[cap == 0] = np.inf
+    return np.asarray(np.clip(surprises, -cap, cap))
+
+
+def _features(surprises: Floats, cadence: Cadence) -> tuple[Floats, Floats]:
+    """The one-row scale that serves before any fit, and the features that correct it."""
+    usual = decayed_mean(np.abs(surprises), HALF_LIFE) + 1e-15
+    powers = np.abs(surprises) ** _POWER
+    sizes = np.array([decayed_mean(powers, life) for life in cadence.size_half_lives])
+    sizes = sizes ** (1 / _POWER) + _FLOOR * usual
+    trends = np.array(
+        [decayed_mean(surprises, life) * np.sqrt(life / 3) for life in cadence.trend_half_lives]
+    )
+    trends = np.clip(trends / sizes[-2], -3, 3)
+    logs = np.log(sizes / usual)
+    start = usual * np.exp(logs.mean(axis=0) - _LEVERAGE * trends.mean(axis=0))
+    return start, np.column_stack([np.ones(len(usual)), *logs, *trends])
+
+
+def _sizes(excess: Floats, surprises: Floats, horizon: int) -> Floats:
+    """What the scale learns from: the outcome's size per √row, steadied by that of its rows."""
+    travelled = np.nancumsum(np.abs(surprises))
+    path = (np.roll(travelled, -horizon) - travelled) / horizon  # wraps only where excess is NaN
+    return np.asarray(_PATH_SHARE * path + (1 - _PATH_SHARE) * np.abs(excess) / np.sqrt(horizon))
+
+
+def _working_response(ratios: Floats, logs: Floats) -> Floats:
+    """One Newton step on the Laplace loss, log σ + size / σ."""
+    logs = _bounded(logs)
+    return logs + np.minimum(ratios * np.exp(-logs), _LARGEST_RATIO) - 1
+
+
+def _bounded(logs: Floats) -> Floats:
+    return np.minimum(np.maximum(logs, -_LARGEST_LOG), _LARGEST_LOG)

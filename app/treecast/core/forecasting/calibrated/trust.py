@@ -1,16 +1,34 @@
-"""How far to believe a raw forecast: as far as its own record bears out (Grinold and Kahn)."""
+"""How far to believe raw forecasts: as far as their own record bears out (Grinold and Kahn)."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from treecast.core.arrays import Floats
-from treecast.core.distributions.base import HALF_LIFE
-from treecast.core.distributions.decay import decayed_sum
+from treecast.core.distributions.decay import HALF_LIFE, decayed_sum
 
-_DOUBT = 25.0
+_SWEEPS = 8
 
 
-def trust(raw: Floats, outcomes: Floats, horizon: int) -> Floats:
-    """Per origin, the slope of the known outcomes on their raw forecasts, shrunk, within [0, 1]."""
-    agreement = decayed_sum(raw * outcomes, HALF_LIFE, horizon)
-    boldness = decayed_sum(raw * raw, HALF_LIFE, horizon)
-    return np.asarray(np.clip(agreement / (boldness + _DOUBT * horizon), 0, 1))
+def trust(
+    raws: Sequence[Floats], outcomes: Floats, horizon: int, doubt: float, prior: float = 0.0
+) -> Floats:
+    """(forecasts, origins): the slopes of the known outcomes on the raw forecasts, within [0, 1].
+
+    They are fitted together, so that forecasts which say the same share one trust. `doubt` is the
+    sum of squared forecasts at which the record counts as much as the `prior` slope.
+    """
+
+    def record(first: Floats, second: Floats) -> Floats:
+        return decayed_sum(first * second, HALF_LIFE, horizon) / horizon
+
+    known = ~np.isnan(outcomes)
+    agreement = [record(raw, outcomes) + doubt * prior for raw in raws]
+    overlap = np.array([[record(raw * known, other) for other in raws] for raw in raws])
+    slopes = np.zeros((len(raws), len(outcomes)))
+    for _ in range(_SWEEPS if len(raws) > 1 else 1):
+        for at in range(len(raws)):
+            slopes[at] = 0
+            unexplained = agreement[at] - (overlap[at] * slopes).sum(axis=0)
+            slopes[at] = np.clip(unexplained / (overlap[at, at] + doubt), 0, 1)
+    return slopes

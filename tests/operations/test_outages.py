@@ -74,7 +74,7 @@ def test_a_full_sqlite_refuses_whole_uploads_until_there_is_room(tmp_path):
         process = psutil.Process(server.process.pid)
         process.rlimit(resource.RLIMIT_FSIZE, (MEBIBYTE, resource.RLIM_INFINITY))
         body = fill(server.api, "full", 2000)
-        refused(server.api.post("/observations", content=body * 50), 503, "disk")
+        refused(server.api.post("/observations", content=body * 50), 503, "cannot hold")
         process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
         assert server.api.post("/observations", content=body).json()["inserted"] == 4000
 

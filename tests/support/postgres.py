@@ -31,7 +31,7 @@ def find_binaries():
 
 class Postgres:
     def __init__(self, durable=False):
-        """`durable` leaves fsync on and the log's segments at their usual size, as a benchmark must."""
+        """`durable` keeps the usual fsync and WAL segments, as a benchmark must."""
         self.binaries = find_binaries()
         self.folder = Path(tempfile.mkdtemp(prefix="treecast-postgres-"))
         self.port = free_port()

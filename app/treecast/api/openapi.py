@@ -5,12 +5,13 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
+from treecast.api.examples import DEMO_MODEL, example
 from treecast.contract.problems import PROBLEM_MEDIA_TYPE, Problem
 
 SCOPE_FIELD = "x-scope"
 
 _PROBLEM = {"content": {PROBLEM_MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
-_TAGS = ["Forecasts", "Models", "Series", "Observations", "Backtests", "Alphas", "Searches"]
+_TAGS = ["Forecasts", "Models", "Data", "Backtests", "Alphas", "Searches"]
 
 
 def describe(app: FastAPI) -> dict[str, Any]:
@@ -30,6 +31,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
         components["schemas"].pop(unused, None)
     for operations in document["paths"].values():
         for operation in operations.values():
+            for parameter in operation.get("parameters", []):
+                if parameter["name"] == "model":
+                    parameter["examples"] = example(DEMO_MODEL)
             responses = operation["responses"]
             responses.pop("422", None)
             responses["4XX"] = {"description": "Refused: `detail` says why", **_PROBLEM}

@@ -1,6 +1,5 @@
 """Every error becomes a problem-details answer here, and nowhere else."""
 
-import errno
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from treecast.contract.problems import PROBLEM_MEDIA_TYPE, Problem
-from treecast.errors import InvalidInput, TreecastError, Unauthorized, Unavailable
+from treecast.errors import InvalidInput, TreecastError, Unauthorized
 
 MAX_LISTED = 100
 MAX_SPELT_OUT = 3
@@ -43,8 +42,6 @@ async def _answer(request: Request, error: Exception) -> Response:
             return _problem(error.status_code, detail, headers=error.headers)
         case HTTPException():
             return _problem(error.status_code, error.detail, headers=error.headers)
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
-            return refusal(Unavailable("The server's disk is full.", retry_after=30))
         case ClientDisconnect():
             return _problem(400, "The request was cut off before its end.")
     return _problem(500, "An unexpected error. The log has it under this answer's X-Request-ID.")

@@ -39,8 +39,8 @@ class Runtime:
         self.open_streams = 0
         self.kept_replays: dict[Hashable, Publication] = {}
         self._threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
-        self._replays = ProcessPool(settings.replay_processes, niceness=5)
-        self._uploads = ProcessPool(UPLOAD_PROCESSES, niceness=10)
+        self._replays = ProcessPool(settings.replay_processes)
+        self._uploads = ProcessPool(UPLOAD_PROCESSES)
         self._replays_by_key: Counter[str] = Counter()
 
     @asynccontextmanager
@@ -88,7 +88,7 @@ class Runtime:
             self._replays_by_key[key] -= 1
 
     async def load(self, function: Callable[..., Result], *args: Any) -> Result:
-        """`function(database, *args)` in a subprocess of low priority: for large uploads."""
+        """`function(database, *args)` in a subprocess that no replay waits for: for bulk data."""
         result: Result = await self._uploads.run(function, self.database, *args)
         return result
 

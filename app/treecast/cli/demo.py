@@ -12,7 +12,7 @@ from rich.console import Console
 from treecast.api.app import create_app
 from treecast.api.logs import configure_logging
 from treecast.cli.launch import UVICORN_OPTIONS, exit_cleanly
-from treecast.contract.forecasts import Forecast
+from treecast.cli.views.forecasts import show_forecast
 from treecast.errors import Unavailable
 from treecast.services.demo import fit_demo, load_demo
 from treecast.settings import load_settings
@@ -31,7 +31,7 @@ def run_demo(port: int) -> None:
         console.print("Fitting a model of the S&P 500. The first run also compiles its kernels.")
         migrate(database)
         load_demo(database)
-        _show(console, fit_demo(database))
+        show_forecast(console, fit_demo(database))
         reserved.listen()
         address = f"http://127.0.0.1:{reserved.getsockname()[1]}"
         console.print(
@@ -54,7 +54,3 @@ def _reserve(port: int) -> socket.socket:
     except OSError as error:
         raise Unavailable(f"Port {port}: {error.strerror}. Choose another with --port.") from None
     return reserved
-
-
-def _show(console: Console, forecast: Forecast) -> None:
-    console.print(forecast.model_dump())

@@ -2,17 +2,13 @@
 
 from datetime import datetime
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from treecast.contract.base import Input, Page, Reply
 from treecast.terms import Scope
 
 
 class KeyRequest(Input):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"name": "grafana", "scope": "read"}]}
-    )
-
     name: str = Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")
     scope: Scope = "read"
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from treecast.services.series import is_late
+from treecast.services.series import late_series
 from treecast.services.states import ModelState, read_states
 from treecast.store.database import Database, database_now
 from treecast.store.jobs import open_jobs
-from treecast.store.series import list_series
 
 
 def read_vitals(database: Database, known: Mapping[str, ModelState]) -> list[Metric]:
@@ -16,7 +15,7 @@ def read_vitals(database: Database, known: Mapping[str, ModelState]) -> list[Met
         now = database_now(connection)
         states = read_states(connection, None, known).values()
         jobs = len(open_jobs(connection))
-        late = [series.id for series in list_series(connection) if is_late(series, now)]
+    late = late_series(database)
     behind = sum(state.revision_due(now) > state.settled for state in states)
     ages = {
         state.id: (now - state.publication.head.as_of).total_seconds()

@@ -16,6 +16,8 @@ from treecast.errors import Unavailable
 
 Function = Callable[..., Any] | str
 
+BELOW_THE_SERVER = 4
+
 # Children are forked from a server that has imported the numerics once.
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["treecast.worker.preload"])
@@ -24,7 +26,7 @@ _CONTEXT.set_forkserver_preload(["treecast.worker.preload"])
 class ProcessPool:
     """Processes that start on demand and die alone: one that is killed takes no other's work."""
 
-    def __init__(self, size: int, niceness: int = 0) -> None:
+    def __init__(self, size: int, niceness: int = BELOW_THE_SERVER) -> None:
         self.size = size
         self._niceness = niceness
         self._slots = asyncio.Semaphore(size)

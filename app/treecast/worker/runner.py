@@ -28,7 +28,7 @@ class Runner:
         self.database = database
         self.pools: dict[Lane, ProcessPool] = {
             "refresh": ProcessPool(settings.fit_processes),
-            "job": ProcessPool(settings.job_processes, niceness=15),
+            "job": ProcessPool(settings.job_processes, niceness=10),
         }
 
     async def warm_up(self) -> None:

@@ -3,8 +3,9 @@
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Path, Request
+from fastapi import Body, Path, Request
 
+from treecast.api.examples import example
 from treecast.api.routing import needs, new_router
 from treecast.api.runtime import runtime_of
 from treecast.contract.base import Id
@@ -16,7 +17,12 @@ router = new_router("Keys")
 
 
 @router.post("/keys", summary="Make a key", status_code=201, openapi_extra=needs("admin"))
-async def create_key(request: Request, wanted: KeyRequest) -> NewKey:
+async def create_key(
+    request: Request,
+    wanted: Annotated[
+        KeyRequest, Body(openapi_examples=example({"name": "grafana", "scope": "read"}))
+    ],
+) -> NewKey:
     return await runtime_of(request).call(keys.create_key, wanted)
 
 

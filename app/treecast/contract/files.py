@@ -26,14 +26,14 @@ class FileReport(Reply):
     )
     delimiter: str | None = None
     sheet: str | None = None
-    other_sheets: list[str] = []
+    other_sheets: list[str]
     table: int = 1
-    other_tables: list[str] = Field([], description="Each with its number, title and rows")
+    other_tables: list[str] = Field(description="Each with its number, title and rows")
     first_row: int = Field(description="The first row of data, as an editor numbers it")
     last_row: int
     date_column: str
     date_order: DateOrder | None = Field(None, description="For dates such as 03/04/2020")
     decimal: DecimalMark = "point"
     columns_taken: list[TakenColumn] = Field(description="The first 1,000")
-    columns_left: list[str] = Field([], description="The first 1,000")
-    notes: list[Notice] = []
+    columns_left: list[str] = Field(description="The first 1,000")
+    notes: list[Notice]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treecast.core.arrays import Bools
+from treecast.core.arrays import Bools, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
 from treecast.files.cells import filled, listing, matches, quote
@@ -56,12 +56,14 @@ def find_axis(grid: Grid, date_column: str | None) -> Axis:
     candidates = [c for c in candidates if words.fold(c.header) not in words.AVAILABLE_AT] or (
         candidates
     )
+    leftmost = _leftmost(grid)
+    if any(c.column == leftmost and c.spelt for c in candidates):
+        candidates = [c for c in candidates if not c.counted]
     named = [c for c in candidates if words.fold(c.header) in words.DATE]
     if not named and (joined := _join_calendar_columns(grid, candidates)):
         return joined
     named = named or [c for c in candidates if words.names_dates(c.header)]
     named = named or [c for c in candidates if re.search("(?i)(^|[^p])date", c.header)]
-    leftmost = _leftmost(grid)
     first = named or [c for c in candidates if c.column == leftmost and not c.counted]
     if not first and (across := _across(grid)):
         return across
@@ -79,7 +81,7 @@ def _axis(grid: Grid, chosen: list[_Candidate]) -> Axis:
     return Axis(grid, [candidate.column for candidate in chosen], dated)
 
 
-def _sample(grid: Grid) -> np.ndarray:
+def _sample(grid: Grid) -> Ints:
     """The top rows and some from further down."""
     count = int(np.clip(_SAMPLE_CELLS // max(grid.width, 1), 20, _TOP_ROWS))
     spread = np.linspace(0, grid.height - 1, min(count // 2, grid.height), dtype=np.int64)
@@ -145,6 +147,8 @@ def _join_calendar_columns(grid: Grid, candidates: list[_Candidate]) -> Axis | N
     else:
         return None
     dated = matches(years, r"\d{4}")
+    if not dated.any():
+        return None
     joined = pc.if_else(dated, pc.binary_join_element_wise(years, *parts, "-"), years)
     return Axis(grid.with_column(year.column, joined), [year.column], dated)
 
@@ -170,9 +174,13 @@ def _pairs(
         """Its header, but for the name of its series and a number that tells it from others."""
         above = max(candidate.first_row - 1, 0)
         value_header = words.fold(grid.column(candidate.column + 1)[above].as_py())
-        if not value_header or value_header in words.PRICE_FIELD - words.VALUE:
+        if not value_header or value_header in words.MAIN_FIELD - words.VALUE:
             return ""
-        return words.fold(candidate.header).replace(value_header, "").rstrip("0123456789")
+        header = words.fold(candidate.header).rstrip("0123456789")
+        if header in words.DATE:
+            return header
+        value_header = value_header.rstrip("0123456789")
+        return header.removeprefix(value_header).removesuffix(value_header)
 
     if len({own_words(c) for c in leading} - {"", "unnamed"}) <= 1:
         return leading

@@ -48,8 +48,9 @@ def read_dates(cells: Cells, day_first: bool | None = None) -> DateColumn:
     order = _settle_order(parts, cells, codes, day_first)
     _settle_parts(parts, text, cells, codes)
     column, valid = _assemble(parts, order)
-    told = f"does not fit day_first={str(day_first).lower()}, or " if order and day_first else ""
-    cells.refuse(~valid[codes], told + "is no date of the calendar.")
+    told = order and day_first is not None
+    misfit = f"does not fit day_first={str(day_first).lower()}, or " if told else ""
+    cells.refuse(~valid[codes], misfit + "is no date of the calendar.")
     if short.any():
         _check_short_years(parts, cells, codes)
     return column.take(codes)

@@ -42,7 +42,9 @@ class Header:
 
     def name_parts(self, columns: Sequence[int]) -> dict[int, list[str]]:
         """What names each column: its header, and as many other rows as tell the columns apart."""
-        fields = [row for row in self.others if _holds_fields(row, columns)]
+        fields = [
+            row for row in self.others if _holds_fields(row, columns, words.FIELD - words.VALUE)
+        ]
         rows = [self.names, *fields]
         if _holds_fields(self.names, columns) or self.names in self.identifiers:
             rows = [*self.identifiers, *(row for row in rows if row not in self.identifiers)]
@@ -57,7 +59,7 @@ def read_header(axis: Axis, table: Table) -> Header:
     texts = {row.row: grid.row(row.row) for row in table.head}
     remarks = [cell for row in texts.values() for cell in row if cell]
     rows = table.rows
-    in_use = grid.filled()[:, rows[0] : rows[-1] + 1].any(axis=1)
+    in_use = np.asarray(grid.filled()[:, rows[0] : rows[-1] + 1].any(axis=1))
     in_use[axis.columns] = False
     if not in_use.any():
         in_use = ~np.isin(np.arange(grid.width), axis.columns)
@@ -69,6 +71,10 @@ def read_header(axis: Axis, table: Table) -> Header:
         return Header([""] * grid.width, [], [], [], remarks)
 
     main = _main_row(head, cover, axis)
+    if words.names_ids(main.label) and not grid.transposed:
+        # Beside a row of tickers, it is the row of fields that people call the header.
+        columns = np.flatnonzero(in_use).tolist()
+        main = next((row for row in head if _holds_fields(texts[row.row], columns)), main)
     near = sorted(head, key=lambda row: abs(row.row - main.row))[1:MAX_HEADER_ROWS]
     others = {row.row: texts[row.row] for row in near}
     if not grid.transposed:
@@ -125,16 +131,20 @@ def _over_values(cells: list[str], date_columns: list[int]) -> list[str]:
 
 
 def _fill_right(cells: list[str], date_column: int) -> list[str]:
-    rest = itertools.accumulate(cells[date_column + 1 :], lambda left, cell: cell or left)
-    return [*cells[: date_column + 1], *rest]
+    cells = list(cells)
+    for column in range(date_column + 2, len(cells)):
+        cells[column] = cells[column] or cells[column - 1]
+    return cells
 
 
 def _without_spacing(header: str) -> str:
     return "".join(header.casefold().replace("_", " ").split())
 
 
-def _holds_fields(row: list[str], columns: Sequence[int]) -> bool:
-    return all(words.fold(row[column]) in words.FIELD for column in columns)
+def _holds_fields(
+    row: list[str], columns: Sequence[int], fields: frozenset[str] = words.FIELD
+) -> bool:
+    return all(words.fold(row[column]) in fields for column in columns)
 
 
 def _count_distinct(rows: list[list[str]], columns: Sequence[int]) -> int:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from treecast.contract.base import END_OF_DAY
 from treecast.core.arrays import Instants
-from treecast.files.cells import Cells, as_bools, as_ints, distinct, filled
+from treecast.files.cells import Cells, as_bools, as_ints, distinct, filled, matches
 from treecast.files.dates import read_dates
 
 _INSTANT = (
@@ -14,6 +14,7 @@ _INSTANT = (
     r"(?::(?P<second>[0-5]\d)(?:[.,](?P<fraction>\d{1,6})\d*)?)? ?"
     r"(?:[Zz]|UTC|GMT|(?P<sign>[+-])(?P<hours>[01]\d|2[0-3]):?(?P<minutes>[0-5]\d)?))?$"
 )
+_TIME_WITHOUT_OFFSET = r".*:.*|.*\d[Tt]\d\d.*|[-/.\d]{8,} .*"
 _END_OF_DAY = END_OF_DAY.hour * 3600 + END_OF_DAY.minute * 60 + END_OF_DAY.second
 _RANGE = np.array(["0001-01-01", "9999-12-31T23:59:59.999999"], dtype="datetime64[us]")
 _NO_INSTANT = (
@@ -27,7 +28,7 @@ def read_instants(cells: Cells, day_first: bool | None = None) -> Instants:
     text, codes = distinct(cells.text)
     found = pc.extract_regex(text, _INSTANT)
     cells.refuse(~as_bools(found.is_valid())[codes], _NO_INSTANT)
-    cells.refuse(as_bools(pc.match_substring(found.field("day"), ":"))[codes], _NO_INSTANT)
+    cells.refuse(matches(found.field("day"), _TIME_WITHOUT_OFFSET)[codes], _NO_INSTANT)
 
     given = np.flatnonzero(filled(text))
     found = found.take(given)

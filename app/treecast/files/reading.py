@@ -25,7 +25,6 @@ _OTHER_FORMATS = {
     "compressed": re.compile(rb"\x1f\x8b|BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd"),
     "a PDF": re.compile(rb"%PDF"),
     "a web page or XML": re.compile(rb"(?i)(\xef\xbb\xbf)?\s{0,99}<(!doctype|html|\?xml|table)"),
-    "JSON, which needs `Content-Type: application/json`": re.compile(rb'\s{0,99}\[?\s?\{\s{0,99}"'),
 }
 
 

@@ -48,7 +48,7 @@ def read_ids(cells: Cells) -> tuple[list[str], Ints]:
             merged.append(ids.setdefault(as_id(name), len(ids)))
         except ValueError as error:
             cells.refuse(codes == code, f"cannot name a series: {error}.")
-    return list(ids), np.array(merged, dtype=np.int32)[codes]
+    return list(ids), np.array(merged, dtype=np.int64)[codes]
 
 
 def as_id(name: str) -> str:

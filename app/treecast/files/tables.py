@@ -47,7 +47,7 @@ class Table:
 
 
 def find_tables(axis: Axis) -> list[Table]:
-    held = axis.grid.filled().any(axis=0)
+    held = np.asarray(axis.grid.filled().any(axis=0))
     dated, undated = np.flatnonzero(axis.dated), np.flatnonzero(held & ~axis.dated)
     if len(undated) > 100 * MAX_TABLES:
         return [Table([], [dated], undated[undated > dated[0]].tolist() or undated[1:].tolist())]
@@ -86,8 +86,8 @@ def _describe(axis: Axis, rows: Ints, held: Bools) -> list[Undated]:
     others = [column for column in range(grid.width) if column != axis.columns[0]]
     text, shape = grid.block(rows, others), (len(others), len(rows))
     numbers = number_like(text)
-    has_numbers = numbers.reshape(shape).any(axis=0)
-    has_words = (~numbers & ~missing_like(text)).reshape(shape).any(axis=0)
+    has_numbers = np.asarray(numbers.reshape(shape).any(axis=0))
+    has_words = np.asarray((~numbers & ~missing_like(text)).reshape(shape).any(axis=0))
     labels = grid.block(rows, axis.columns[:1]).to_pylist()
     after_blank = ~held[np.maximum(rows - 1, 0)]
     return list(map(Undated, rows.tolist(), labels, has_numbers, has_words, after_blank))

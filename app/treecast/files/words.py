@@ -27,7 +27,7 @@ CALENDAR = YEAR | MONTH | QUARTER | DAY | _words("time week weekday periode pér
 
 AVAILABLE_AT = _words(
     "availableat realtimestart realtimestartdate vintage vintagedate releasedate releasedat "
-    "publicationdate publishedat knownat"
+    "publicationdate publishedat knownat asof asofdate"
 )
 SERIES = _words("series uniqueid seriesid")
 IDENTIFIER = SERIES | _words(
@@ -42,10 +42,9 @@ MAIN_FIELD = VALUE | _words(
     "close closelast closeprice closingprice price last lastprice pxlast prc settle "
     "schluss schlusskurs zuletzt kurs dernier clôture último cierre"
 )
-PRICE_FIELD = MAIN_FIELD | _words("adjclose adjustedclose return returns ret nav 0")
-FIELD = PRICE_FIELD | _words(
-    "open high low bid ask mid volume vol change chg net openint openinterest dividends "
-    "stocksplits capitalgains pxopen pxhigh pxlow pxvolume eröffnung hoch tief volumen rate level"
+FIELD = MAIN_FIELD | _words(
+    "open high low adjclose adjustedclose bid ask volume change return nav openint openinterest "
+    "dividends stocksplits capitalgains pxopen pxhigh pxlow pxvolume eröffnung hoch tief volumen 0"
 )
 
 ROW_NUMBER = _words("index unnamed0 indexlevel0 row rowid no id")

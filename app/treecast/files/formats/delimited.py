@@ -2,8 +2,9 @@
 
 import itertools
 import re
+from contextlib import suppress
 
-import charset_normalizer
+import chardet
 import clevercsv
 import numpy as np
 import pyarrow as pa
@@ -16,19 +17,13 @@ from treecast.files.cells import as_bools
 from treecast.files.grid import Grid
 from treecast.files.limits import check_shape
 
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _SAMPLE_BYTES = 1500
 _BLOCK_BYTES = 4 * 2**20
 
 
 def read_delimited(content: bytes) -> Grid:
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None or "\0" in str(match):
-        raise InvalidInput(
-            "The file is not CSV in UTF-8, UTF-16 or Windows-1252, nor an Excel or Parquet file."
-        )
-    data = str(match).rstrip("\r\n\x1a").encode() + b"\n"
-    del match
+    data = _decode(content).rstrip("\r\n\x1a").encode() + b"\n"
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     dialect = clevercsv.Sniffer().sniff(_sample(data), delimiters=",;\t|")
@@ -43,6 +38,16 @@ def read_delimited(content: bytes) -> Grid:
     if height < line_count:
         lines = _lines_around_breaks(text.fill_null(""), lines, delimiter)
     return Grid.of("csv", text, lines, delimiter=delimiter)
+
+
+def _decode(content: bytes) -> str:
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))
+    with suppress(UnicodeError):
+        if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
+            return text
+    raise InvalidInput(
+        "The file is not CSV in UTF-8, UTF-16 or Windows-1252, nor an Excel or Parquet file."
+    )
 
 
 def _sample(data: bytes) -> str:
@@ -71,7 +76,7 @@ def _parse(data: bytes, delimiter: str, line_count: int) -> pa.Table:
                 csv.ReadOptions(
                     column_names=list(map(str, range(width))),
                     use_threads=False,
-                    block_size=_BLOCK_BYTES,
+                    block_size=min(len(data), _BLOCK_BYTES),
                 ),
                 csv.ParseOptions(
                     delimiter=delimiter,
@@ -100,4 +105,4 @@ def _lines_around_breaks(text: pa.Array, lines: Ints, delimiter: str) -> Ints:
         line = int(lines[swallowed.argmax() % len(lines)])
         message = "a quote opens here and takes in the rows below. Close it, or remove it."
         raise InvalidInput(f"Row {line}: {message}", [{"row": line, "message": message}])
-    return lines
+    return np.asarray(lines)

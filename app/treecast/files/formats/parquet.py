@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from treecast.errors import InvalidInput
+from treecast.files import limits
 from treecast.files.grid import Grid
-from treecast.files.limits import MAX_UNPACKED_BYTES, check_limit, check_shape
 
 
 def read_parquet(content: bytes) -> Grid:
@@ -28,9 +28,9 @@ def read_parquet(content: bytes) -> Grid:
 def _read_within_limits(content: bytes) -> pa.Table:
     metadata = pq.read_metadata(pa.BufferReader(content))
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
-    check_shape(sum(group.num_rows for group in groups), metadata.num_columns)
+    limits.check_shape(sum(group.num_rows for group in groups), metadata.num_columns)
     unpacked = sum(group.total_byte_size for group in groups)
-    check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+    limits.check_limit(unpacked, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
     names = [field.name for field in metadata.schema.to_arrow_schema() if _is_plain(field.type)]
     # Text stays encoded until its size is known: one long string can fill a million rows.
     file = pq.ParquetFile(pa.BufferReader(content), metadata=metadata, read_dictionary=names)
@@ -42,7 +42,7 @@ def _read_within_limits(content: bytes) -> pa.Table:
         for chunk in column.chunks
         if pa.types.is_dictionary(chunk.type)
     )
-    check_limit(size, MAX_UNPACKED_BYTES, "bytes when unpacked")
+    limits.check_limit(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
     return table
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -18,6 +19,7 @@ from treecast.files.cells import listing, quote
 from treecast.files.grid import Grid
 
 _PROGRAM = Path(__file__).with_name("sheet_process.py")
+_OUT_OF_MEMORY = re.compile(rb"MemoryError|memory allocation|Cell limit")
 _DAMAGED = (
     "The file cannot be opened as a workbook. It may be damaged, be protected by a password, "
     "or be an archive: unpack it, or save it again as xlsx or CSV."
@@ -72,5 +74,5 @@ def _run_apart(content: bytes, wanted: str | int) -> bytes:
     except subprocess.TimeoutExpired:
         raise too_large from None
     if done.returncode:
-        raise too_large if b"memory" in done.stderr.lower()[-300:] else InvalidInput(_DAMAGED)
+        raise too_large if _OUT_OF_MEMORY.search(done.stderr) else InvalidInput(_DAMAGED)
     return done.stdout

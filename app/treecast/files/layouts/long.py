@@ -7,14 +7,14 @@ from treecast.core.arrays import Ints
 from treecast.files import words
 from treecast.files.cells import Cells, distinct, filled, matches
 from treecast.files.date_forms import spelt_as_dates
-from treecast.files.layouts.naming import join_names, series_ids
+from treecast.files.layouts.naming import series_ids
 from treecast.files.layouts.source import Source
 from treecast.files.limits import MAX_SERIES, check_limit
+from treecast.files.number_forms import missing_like
 from treecast.files.series import Observed, as_series, group_rows, read_ids
 from treecast.files.types import SeriesRows
 
 _MAX_KEYS = 30
-_SAMPLE_ROWS = 200
 
 
 def find_keys(source: Source) -> list[int]:
@@ -23,7 +23,6 @@ def find_keys(source: Source) -> list[int]:
         return []
     if named := source.headed(words.SERIES):
         return named[:1]
-    sample = source.rows[:: len(source.rows) // _SAMPLE_ROWS + 1]
     named = source.headed(words.IDENTIFIER) or source.headed(words.NAME)
     groups = _codes(source, source.date_columns[0])
     for column in source.headed(words.AVAILABLE_AT, range(source.grid.width)):
@@ -31,6 +30,8 @@ def find_keys(source: Source) -> list[int]:
     # One date given twice is a fault for the store to name, not a second series.
     repeats = groups.max() + 1 <= 0.75 * len(groups)
     for column in named:
+        if missing_like(source.cells(column).text).all():
+            continue
         codes = _codes(source, column)
         if source.holding_numbers([column]) and (not repeats or codes.max() + 1 == len(codes)):
             continue
@@ -50,7 +51,7 @@ def find_keys(source: Source) -> list[int]:
     numeric = source.holding_numbers(columns)
     keys = []
     for column in [c for c in columns if c not in numeric][:_MAX_KEYS]:
-        text = source.grid.block(sample, [column])
+        text = source.grid.block(source.sample, [column])
         if not filled(text).any() or spelt_as_dates(text).any():
             continue
         refined = _refine(groups, _codes(source, column))
@@ -65,7 +66,9 @@ def read_long(source: Source, keys: list[int]) -> list[SeriesRows]:
     source.used.update(keys)
     names, codes = read_ids(_key_cells(source, keys))
     rows = source.rows
+    value_columns = _value_columns(source, keys)
     columns, wanted = _asked_for(source, keys, names)
+    columns = columns or value_columns
     if wanted:
         kept = np.isin(codes, wanted)
         rows, codes = rows[kept], np.searchsorted(wanted, codes[kept])
@@ -73,7 +76,8 @@ def read_long(source: Source, keys: list[int]) -> list[SeriesRows]:
     check_limit(len(names) * len(columns), MAX_SERIES, "series")
 
     headers = source.header.names
-    suffixes = [_suffix(source, column) for column in columns]
+    main = _main_column(source, keys, value_columns)
+    suffixes = ["" if column == main else f"_{headers[column]}" for column in columns]
     full_names = [name + suffix for name in names for suffix in suffixes]
     plain = suffixes == [""] and source.options.series is None
     ids = iter(names if plain else series_ids(full_names, source.options.series))
@@ -106,24 +110,28 @@ def _key_cells(source: Source, keys: list[int]) -> Cells:
     return Cells(pc.binary_join_element_wise(*(c.text for c in cells), "_"), cells[0].place)
 
 
+def _value_columns(source: Source, keys: list[int]) -> list[int]:
+    named = source.headed(words.VALUE)
+    return (len(named) > 1 and source.holding_numbers(named)) or named or source.value_columns(keys)
+
+
 def _asked_for(source: Source, keys: list[int], names: list[str]) -> tuple[list[int], list[int]]:
-    """The value columns, and the series if `column` names some of those."""
+    """The columns, and the series, that `column` names."""
     others = [column for column in source.columns if column not in keys]
     columns: set[int] = set()
-    wanted: set[int] = set()
-    for name in source.options.columns:
-        if found := source.header.find(name, others):
+    series: set[int] = set()
+    for wanted in source.options.columns:
+        if found := source.header.find(wanted, others):
             columns.update(found)
-        elif found := [code for code, id in enumerate(names) if words.fold(id) == words.fold(name)]:
-            wanted.update(found)
+        elif found := [n for n, name in enumerate(names) if words.fold(name) == words.fold(wanted)]:
+            series.update(found)
         else:
-            raise source.header.no_such(name, others)
-    return sorted(columns) or source.headed(words.VALUE) or source.value_columns(keys), sorted(
-        wanted
-    )
+            raise source.header.no_such(wanted, others)
+    return sorted(columns), sorted(series)
 
 
-def _suffix(source: Source, column: int) -> str:
-    """What follows the series' name: nothing for its value or its close."""
-    main = source.headed(words.VALUE) or source.headed(words.MAIN_FIELD)
-    return join_names(["_", source.header.names[column]], short=False)[1:] * (main != [column])
+def _main_column(source: Source, keys: list[int], columns: list[int]) -> int | None:
+    """The column that is stored under the series' bare name."""
+    if len(columns) > 1 or not source.headed(words.SERIES, keys):
+        columns = source.headed(words.MAIN_FIELD, columns)
+    return columns[0] if len(columns) == 1 else None

@@ -49,7 +49,7 @@ def series_ids(names: Sequence[str], series: str | None) -> list[str]:
 def _refuse_nameless(names: Sequence[str]) -> None:
     """Two files' `Close` must not end up as one series."""
     folded = [words.fold(name) for name in names]
-    vague = words.FIELD if set(folded) <= words.FIELD else words.PRICE_FIELD
+    vague = (words.FIELD if set(folded) <= words.FIELD else words.MAIN_FIELD) - {"y"}
     nameless = [name for name, word in zip(names, folded, strict=True) if word in vague or not word]
     if nameless:
         cause = f"the header {quote(nameless[0])}" if nameless[0] else "a column without a header"

@@ -12,7 +12,8 @@ from treecast.contract.files import DateOrder, DecimalMark
 from treecast.core.arrays import Instants, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
-from treecast.files.cells import Cells
+from treecast.files.cells import Cells, matches
+from treecast.files.date_forms import likely_dates
 from treecast.files.dates import DateColumn, read_dates
 from treecast.files.grid import Grid
 from treecast.files.headers import Header
@@ -38,6 +39,10 @@ class Source:
     decimal: DecimalMark = "point"
     notes: list[Notice] = field(default_factory=list)
 
+    @property
+    def sample(self) -> Ints:
+        return self.rows[:: len(self.rows) // _SAMPLE_ROWS + 1]
+
     @cached_property
     def folded(self) -> list[str]:
         return [words.fold(name) for name in self.header.names]
@@ -57,7 +62,7 @@ class Source:
     def holding_numbers(self, columns: Sequence[int]) -> list[int]:
         """Those whose cells are numbers often enough that the rest are faults, not words."""
         found: list[int] = []
-        for rows in (self.rows[:: len(self.rows) // _SAMPLE_ROWS + 1], self.rows):
+        for rows in (self.sample, self.rows):
             text, shape = self.grid.block(rows, columns), (len(columns), len(rows))
             numbers = number_like(text).reshape(shape).sum(axis=1)
             present = (~missing_like(text)).reshape(shape).sum(axis=1)
@@ -71,18 +76,23 @@ class Source:
         columns = [c for c in self.columns if c not in but and not self._is_incidental(c)]
         if not columns:
             raise InvalidInput("The file has dates but no column of values.")
+        if not any(self.header.names):
+            # With no header to go by, a column of words may as well be a row split wrongly.
+            held = self.grid.filled()[:, self.rows].any(axis=1)
+            return np.compress(np.take(held, columns), columns).tolist() or columns[:1]
         return self.holding_numbers(columns) or columns[:1]
 
     def _is_incidental(self, column: int) -> bool:
+        """A row's number, or its date again. The cells count too: DIA and MO are also tickers."""
         word = self.folded[column]
         if self.grid.transposed:
             return False
-        return (
-            word in words.CALENDAR
-            or word in words.DATE
-            or (column < self.date_columns[0] and (word in words.ROW_NUMBER or not word))
-            or word == "indexlevel0"
-        )
+        if word in words.CALENDAR or word in words.DATE:
+            text = self.grid.block(self.sample, [column])
+            calendar = matches(text, r"\d\d?|0\d+") & (word in words.CALENDAR)
+            return bool((calendar | likely_dates(text)).all())
+        before_dates = column < self.date_columns[0]
+        return word == "indexlevel0" or (before_dates and (word in words.ROW_NUMBER or not word))
 
     def dates(self, column: int, rows: Ints) -> DateColumn:
         self.used.add(column)
@@ -94,8 +104,7 @@ class Source:
         for column in self.headed(words.AVAILABLE_AT, range(self.grid.width)):
             if column not in self.date_columns:
                 self.used.add(column)
-                day_first = self.date_order == "day_first" if self.date_order else None
-                return read_instants(self.cells(column, rows), day_first or self.options.day_first)
+                return read_instants(self.cells(column, rows), self.options.day_first)
         return None
 
     def numbers(self, columns: Sequence[int], rows: Ints) -> Numbers:

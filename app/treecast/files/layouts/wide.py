@@ -56,7 +56,11 @@ def _asked_for(source: Source, names: dict[int, str]) -> list[int]:
     for wanted in source.options.columns:
         found = source.header.find(wanted, source.columns)
         found = [column for column in found if column in names] or found
-        found = found or [c for c, name in names.items() if words.fold(name) == words.fold(wanted)]
+        found = found or [
+            column
+            for column, name in names.items()
+            if words.fold(wanted) in map(words.fold, (name, name + source.header.names[column]))
+        ]
         if not found:
             raise source.header.no_such(wanted, source.columns)
         columns += found

@@ -36,7 +36,8 @@ def is_slower(frequency: Frequency, than: Frequency) -> bool:
 
 
 def end_of_day(dates: Dates) -> Instants:
-    return dates.astype("datetime64[us]") + _LAST_SECOND
+    ends: Instants = dates.astype("datetime64[us]") + _LAST_SECOND
+    return ends
 
 
 def period_start(dates: Dates, frequency: Frequency) -> Dates:
@@ -58,7 +59,8 @@ def period_end(dates: Dates, frequency: Frequency) -> Dates:
         to_friday = (1 - dates.astype(np.int64)) % 7  # Day 0 was a Thursday.
         return dates + np.where(to_friday == 6, 0, to_friday) * DAY
     following = _first_month(dates, frequency) + np.timedelta64(MONTHS[frequency], "M")
-    return following.astype("datetime64[D]") - DAY
+    ends: Dates = following.astype("datetime64[D]") - DAY
+    return ends
 
 
 def scheduled_release(dates: Dates, frequency: Frequency, lag_days: int) -> Instants:

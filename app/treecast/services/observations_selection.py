@@ -49,7 +49,7 @@ def select(database: Database, query: ObservationsQuery, limit: int) -> Selectio
         if unknown := [name for name in ids if name not in found]:
             raise no_such_series(*unknown)
         if cursor:
-            as_of = np.datetime64(cursor.as_of, "us")
+            as_of: np.datetime64 = np.datetime64(cursor.as_of, "us")
         elif query.as_of or query.vintages == "latest":
             as_of = to_instant(query.as_of or time_received(connection, found.values()))
         else:

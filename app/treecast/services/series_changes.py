@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import numpy as np
 import sqlalchemy as sa
 
-from treecast.core.observations.log import EMPTY, Log, joined
+from treecast.core.observations.log import EMPTY, Log, pack, unpack
 from treecast.core.observations.timeline import dates_with_values
 from treecast.errors import TooLarge
 from treecast.store.models import mark_readers
@@ -30,7 +29,7 @@ def change_of(series: StoredSeries, log: Log, entries: Log = EMPTY) -> SeriesCha
             f"'{series.id}' would hold {len(log) + len(entries):,} values and revisions, and the "
             f"limit is {MAX_ENTRIES:,}. Send fewer vintages."
         )
-    dates = dates_with_values(series.definition, joined(log, entries))
+    dates = dates_with_values(series.definition, unpack([pack(log), pack(entries)]))
     first, last = (dates[0].item(), dates[-1].item()) if len(dates) else (None, None)
     return SeriesChange(replace(series, observed=len(dates), first=first, last=last), entries)
 
@@ -47,7 +46,7 @@ def save_changes(
     for change in changes:
         series = replace(change.series, version=version, changed_at=received_at)
         if len(change.entries):
-            packed = change.entries.view(np.uint8).data
+            packed = pack(change.entries)
             batches.append(Batch(series.id, version, received_at, stamp, series.stamp, packed))
             series = replace(series, stamp=stamp)
         saved[series.id] = series

@@ -5,10 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-import numpy as np
 import sqlalchemy as sa
 
-from treecast.core.observations.log import ENTRY, Log
+from treecast.core.observations.log import ENTRY, Log, pack, unpack
 from treecast.core.observations.timeline import build_history
 from treecast.core.signals.history import History
 from treecast.store.database import is_postgres
@@ -64,7 +63,7 @@ def read_logs(connection: sa.Connection, series: Collection[StoredSeries]) -> di
     return {name: cached.log for name, cached in known.items()}
 
 
-def read_receipts(connection: sa.Connection, series_id: str) -> Sequence[sa.Row[Any]]:
+def read_receipts(connection: sa.Connection, series_id: str) -> Sequence[Any]:
     """The `version`, `received_at` and number of entries, as `size`, of each batch in order."""
     size = sa.func.length(observations.c.entries, type_=sa.Integer) // ENTRY.itemsize
     return connection.execute(
@@ -94,8 +93,7 @@ def _extend(
                 batches[row.series_id].append(row)
         for name, rows in batches.items():
             if rows[0].follows == known[name].stamp:
-                packed = b"".join([known[name].log.view(np.uint8), *(row.entries for row in rows)])
-                log = np.frombuffer(packed, ENTRY)
+                log = unpack([pack(known[name].log), *(row.entries for row in rows)])
                 extended[name] = Cached(log, rows[-1].version, rows[-1].stamp)
                 _cache.put(name, extended[name])
     return extended

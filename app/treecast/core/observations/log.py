@@ -1,5 +1,6 @@
 """A series' log: every entry that it was ever sent, in the order received."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
@@ -47,6 +48,10 @@ def new_entries(
     return entries
 
 
-def joined(*logs: Log) -> Log:
-    # Several times as fast as np.concatenate, which copies records field by field.
-    return np.frombuffer(b"".join(log.view(np.uint8).data for log in logs), ENTRY)
+def pack(log: Log) -> memoryview:
+    return log.view(np.uint8).data
+
+
+def unpack(parts: Iterable[bytes | memoryview]) -> Log:
+    """One read-only log of the packed parts, in their order."""
+    return np.frombuffer(b"".join(parts), ENTRY)

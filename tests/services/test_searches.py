@@ -8,6 +8,7 @@ from benchmarks.search_findings import TRANSFORMS, haystack, history, search_in
 from benchmarks.technique_findings import SEEDS
 from treecast.contract.models import ModelDefinition
 from treecast.core.evaluation.bootstrap import correlation
+from treecast.core.simulation.relations import relation_world
 from treecast.services.panels import series_panel
 
 SMALL = {"generations": 3, "population": 30}
@@ -94,3 +95,11 @@ def test_series_that_no_signal_can_use_are_passed_over():
     candidates = search_in(target | {"oil": below_zero}, **SMALL).candidates
     assert candidates
     assert all(each.signal.steps and each.signal.steps[0].op != "growth" for each in candidates)
+
+
+def test_a_target_is_not_suspected_of_closing_after_itself():
+    panel = relation_world("arima", 1, ic=0.18).panel
+    target, twin = (history(name, panel.dates, panel.returns, "return") for name in ("target", "b"))
+    histories = {"target": target, "b": twin}
+    for series, verdict in (("target", "skill"), ("b", "suspicious")):
+        assert search_in(histories, series=[series], **SMALL).candidates[0].verdict == verdict

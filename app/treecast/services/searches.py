@@ -49,13 +49,14 @@ def search_histories(
         cells[delay:] = np.where(found.stopped, np.nan, found.values)[: len(dates) - delay]
         return cells
 
+    others = set(request.series) - {request.target}
     problem = Problem(
         returns,
         target.frequency,
         request.horizon,
         Genes({series: histories[series].frequency for series in request.series}),
         column,
-        check_delay=target.frequency == "daily" and request.delay is None,
+        frozenset(others if target.frequency == "daily" and request.delay is None else ()),
     )
     breeding = Breeding(request.generations, request.population, request.seed)
     findings = search(problem, breeding, progress)

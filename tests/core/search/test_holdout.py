@@ -8,13 +8,15 @@ from treecast.errors import Conflict
 ROWS, CUT = 3000, 2100
 
 
-def examine(search_ic, holdout_ic, tried=1000, finalists=10, check_delay=False):
+def examine(search_ic, holdout_ic, tried=1000, finalists=10, may_close_later=()):
     """A fast signal with exactly these correlations with the next return."""
     scores, noise = np.random.default_rng(0).standard_normal((2, ROWS))
     for part, ic in ((slice(CUT), search_ic), (slice(CUT, None), holdout_ic)):
         noise[part] += (ic - np.polyfit(scores[part], noise[part], 1)[0]) * scores[part]
     returns = 0.01 * np.r_[0, noise[:-1]]
-    return Holdout(returns, 1, CUT, 252, finalists, tried, check_delay).examine(Recipe("a"), scores)
+    return Holdout(returns, 1, CUT, 252, finalists, tried, frozenset(may_close_later)).examine(
+        Recipe("a"), scores
+    )
 
 
 def test_a_negative_relation_is_reported_with_its_direction():
@@ -43,7 +45,8 @@ def test_the_verdict_allows_for_all_that_were_tried():
 
 def test_a_signal_that_is_too_good_or_only_good_on_the_day_is_suspicious():
     assert examine(0.6, 0.6).judgement.verdict == "suspicious"
-    assert "`delay`" in examine(0.15, 0.15, check_delay=True).judgement.reason
+    assert "`delay`" in examine(0.15, 0.15, may_close_later=["a"]).judgement.reason
+    assert examine(0.15, 0.15, may_close_later=["b"]).judgement.verdict == "skill"
 
 
 def test_a_target_that_allows_no_search_is_refused():

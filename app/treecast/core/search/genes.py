@@ -4,9 +4,10 @@ Draws come from the `random` module, as DEAP's do, so that one seed fixes both.
 """
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile
 
 from treecast.core.forecasting.cadence import CADENCES
 from treecast.core.signals.recipes import Op, Recipe, Step
@@ -41,7 +42,7 @@ class Genes:
 
     def stranger(self) -> Recipe:
         series = random.choice(self.series)
-        return Recipe(series, tuple(self._step(series) for _ in range(random.randint(1, 2))))
+        return _recipe(series, [self._step(series) for _ in range(random.randint(1, 2))])
 
     def mutate(self, recipe: Recipe) -> Recipe:
         series, steps = recipe.series, list(recipe.steps)
@@ -62,7 +63,7 @@ class Genes:
                 steps[at] = self._step(series)
             case "tune":
                 steps[at] = self._tuned(series, steps[at])
-        return Recipe(series, tuple(steps))
+        return _recipe(series, steps)
 
     def cross(self, first: Recipe, second: Recipe) -> Recipe:
         """The first's series and early steps, then the second's late steps or the second itself."""
@@ -70,7 +71,7 @@ class Genes:
         late = second.steps[random.randint(0, len(second.steps)) :]
         if not late and not any(step.other for step in second.steps):
             late = (Step(random.choice(("minus", "over")), other=second),)
-        return Recipe(first.series, (early + late)[:MAX_STEPS])
+        return _recipe(first.series, (early + late)[:MAX_STEPS])
 
     def _step(self, series: str) -> Step:
         op = random.choice(_OWN_OPS + _PAIR_OPS * (len(self.series) > 1))
@@ -89,6 +90,11 @@ class Genes:
 
     def _longest(self, series: str) -> int:
         return max(CADENCES[self.frequencies[series]].rows_per_year, _FEWEST_CHOICES)
+
+
+def _recipe(series: str, steps: Iterable[Step]) -> Recipe:
+    """Less any opening step that pairs the series with itself: that leaves only rounding."""
+    return Recipe(series, tuple(dropwhile(lambda step: step.other == Recipe(series), steps)))
 
 
 def complexity(recipe: Recipe) -> int:

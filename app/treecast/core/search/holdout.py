@@ -58,7 +58,7 @@ class Holdout:
     rows_per_year: int
     finalists: int
     tried: int
-    check_delay: bool
+    may_close_later: frozenset[str]  # series whose signals are also tried one row later
 
     def examine(self, recipe: Recipe, scores: Floats) -> Candidate:
         cut, horizon = self.cut, self.horizon
@@ -71,7 +71,7 @@ class Holdout:
         confidence = 1 - FALSE_ALARMS / self.finalists
         found = information_coefficient(scores[cut:], realized, horizon, confidence)
         delayed = None
-        if self.check_delay:
+        if any(part.series in self.may_close_later for part in (recipe, *recipe.others)):
             delayed = information_coefficient(scores[cut - 1 : -1], realized, horizon)
         scored = int(np.isfinite(scores[cut:] + realized).sum())
         judgement = judge(scored, horizon, found, None, delayed)

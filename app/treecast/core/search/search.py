@@ -27,7 +27,7 @@ class Problem:
     horizon: int
     genes: Genes
     column: Callable[[Recipe], Floats]  # per row, as it stood then; NaN where it has no value
-    check_delay: bool = False
+    may_close_later: frozenset[str] = frozenset()  # than the target, on the same day
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def search(problem: Problem, breeding: Breeding, progress: Callable[[float], Non
         cadence.rows_per_year,
         len(finalists),
         evolved.tried,
-        problem.check_delay,
+        problem.may_close_later,
     )
     rows = len(problem.returns)
     candidates = [holdout.examine(recipe, scores(recipe, rows)) for recipe in finalists]

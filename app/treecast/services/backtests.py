@@ -17,9 +17,10 @@ from treecast.core.evaluation.shuffling import Rebuild, with_history_of
 from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.services.backtest_rows import check_size, pack_rows
+from treecast.services.clock import naive_instant
 from treecast.services.definitions import walk_settings
 from treecast.services.jobs import JobOutput, Progress
-from treecast.services.panels import naive_instant, read_histories_of, series_panel
+from treecast.services.panels import read_histories_of, series_panel
 from treecast.services.techniques import add_model_signals
 from treecast.store.database import Database
 

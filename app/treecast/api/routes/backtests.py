@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from fastapi import Body, Query, Request, Response
+from fastapi import Body, Path, Query, Request, Response
 
+from treecast.api.examples import DEMO_MODEL, example
 from treecast.api.jobs import await_job, start_job
 from treecast.api.responses import ALSO_CSV, csv_response, json_response
 from treecast.api.routing import new_router
@@ -22,15 +23,15 @@ from treecast.services.backtest_requests import pin
 
 router = new_router("Backtests")
 
-_EXAMPLES = [
-    {"model": "sp500", "from": "2005-01-01"},
-    {"model": {"target": "nasdaq", "signals": ["vix", "oil"]}, "horizons": [1], "shuffles": 5},
-]
+BacktestId = Annotated[Id, Path(alias="id", description="As `POST /backtests` gave it")]
+_EXAMPLE = example({"model": DEMO_MODEL, "from": "2005-01-01"})
 
 
 @router.post("/backtests", status_code=202, summary="Start a backtest")
 async def start_backtest(
-    request: Request, response: Response, body: Annotated[BacktestRequest, Body(examples=_EXAMPLES)]
+    request: Request,
+    response: Response,
+    body: Annotated[BacktestRequest, Body(openapi_examples=_EXAMPLE)],
 ) -> Backtest:
     """Score every forecast that a model would have made, beside baselines and controls."""
     pinned = await runtime_of(request).call(pin, body)
@@ -46,14 +47,16 @@ async def list_backtests(request: Request, query: Annotated[PageQuery, Query()])
 
 
 @router.get("/backtests/{id}", summary="Get a backtest's progress, and its figures once it is done")
-async def get_backtest(request: Request, id: Id, query: Annotated[JobQuery, Query()]) -> Backtest:
-    return _reply(await await_job(request, "backtest", id, query.wait))
+async def get_backtest(
+    request: Request, job_id: BacktestId, query: Annotated[JobQuery, Query()]
+) -> Backtest:
+    return _reply(await await_job(request, "backtest", job_id, query.wait))
 
 
 @router.delete("/backtests/{id}", status_code=204, summary="Cancel or remove a backtest")
-async def delete_backtest(request: Request, id: Id) -> None:
+async def delete_backtest(request: Request, job_id: BacktestId) -> None:
     """One that has not ended is cancelled, and stays listed. One that has ended is removed."""
-    await runtime_of(request).call(jobs.delete_job, "backtest", id)
+    await runtime_of(request).call(jobs.delete_job, "backtest", job_id)
 
 
 @router.get(
@@ -63,12 +66,12 @@ async def delete_backtest(request: Request, id: Id) -> None:
     responses=ALSO_CSV,
 )
 async def get_backtest_rows(
-    request: Request, id: Id, query: Annotated[RowsQuery, Query()]
+    request: Request, job_id: BacktestId, query: Annotated[RowsQuery, Query()]
 ) -> Response:
     """By horizon, then by origin. The last origins have no `realized` yet, and are not scored."""
     # Writing a million numbers would hold this process's interpreter lock for too long.
     body = await runtime_of(request).replay(
-        request, "treecast.services.backtest_rows:read_rows", id, query
+        request, "treecast.services.backtest_rows:read_rows", job_id, query
     )
     return csv_response(body) if query.format == "csv" else json_response(body)
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query, Request, Response
+from fastapi import Query, Request, Response
 
+from treecast.api.examples import ModelId
 from treecast.api.responses import json_response
 from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of
-from treecast.contract.base import Id
 from treecast.contract.diagnostics import Diagnostics, DiagnosticsQuery
 
 router = new_router("Models")
@@ -20,9 +20,9 @@ router = new_router("Models")
 )
 async def get_diagnostics(
     request: Request,
-    id: Annotated[Id, Path(examples=["sp500"])],
+    model_id: ModelId,
     query: Annotated[DiagnosticsQuery, Query()],
 ) -> Response:
     """They come from a replay of the model's whole walk, so each forecast is out of sample."""
     function = "treecast.services.diagnostics:diagnose"
-    return json_response(await runtime_of(request).replay(request, function, id, query))
+    return json_response(await runtime_of(request).replay(request, function, model_id, query))

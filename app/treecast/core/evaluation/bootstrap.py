@@ -1,11 +1,12 @@
 """Intervals for statistics of overlapping outcomes, by a block bootstrap of half-samples.
 
 The rows are cut into blocks several horizons long, and each resample keeps every block with a
-chance of one half. The spread of a ratio of sums over such resamples inverts the test that flips
+chance of one half. The spread of a statistic over such resamples inverts the test that flips
 each block's sign. So the interval holds its rate when a few blocks carry all the weight, as under
 heavy tails or with a forecast that is rarely active, where drawing with replacement does not.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -20,7 +21,7 @@ MAX_BLOCKS = 200
 MIN_HORIZONS_PER_BLOCK = 3
 # A forecaster that grows bold after luck and quiet after losses ends, on noise, with a record
 # that is skewed below zero, like the Dickey-Fuller statistic. This restores the rate on that side.
-_LEARNT_WIDENING = 1.3
+_LEARNT_WIDENING = 1.4
 # A spread this small, against the values' size, is rounding.
 _FLAT = 1e-12
 
@@ -49,12 +50,16 @@ def information_coefficient(
     if scores is None:
         return Correlation()
     x, y = scores
-    # This ratio of sums is the correlation, and moves with each row as the correlation does.
-    lower, upper = ratio_interval(x * y, (x * x + y * y) / 2, horizon, confidence)
     ic = _mean_product(x, y)
+    lower, upper = _interval(
+        np.stack([x * y, x * x, y * y]),
+        lambda sums: (sums[0], np.sqrt(sums[1] * sums[2])),
+        horizon,
+        confidence,
+    )
     if learnt:
         upper = ic + _LEARNT_WIDENING * (upper - ic)
-    return Correlation(ic, (max(lower, -1.0), min(upper, 1.0)))
+    return Correlation(ic, (max(min(lower, ic), -1.0), min(max(upper, ic), 1.0)))
 
 
 def correlation(forecasts: Floats, outcomes: Floats) -> float | None:
@@ -63,30 +68,35 @@ def correlation(forecasts: Floats, outcomes: Floats) -> float | None:
     return None if scores is None else _mean_product(*scores)
 
 
-def ratio_interval(
-    numerators: Floats, denominators: Floats, horizon: int, confidence: float = 0.95
-) -> Bounds:
-    """The interval of Σ numerators / Σ denominators. It is infinite where the blocks are too few.
+def ratio_interval(numerators: Floats, denominators: Floats, horizon: int) -> Bounds:
+    """The 95% interval of Σ numerators / Σ denominators, which are not negative or all zero."""
+    terms = np.stack([numerators, denominators])
+    return _interval(terms, lambda sums: (sums[0], sums[1]), horizon, 0.95)
 
-    The denominators are not negative, and have a positive sum.
-    """
-    rows = len(numerators)
+
+def _interval(
+    terms: Floats,
+    fraction: Callable[[Floats], tuple[Floats, Floats]],
+    horizon: int,
+    confidence: float,
+) -> Bounds:
+    """Of a `fraction` of the sums of `terms`, (kinds, origins). Infinite with too few blocks."""
+    rows = terms.shape[1]
     length = horizon * max(MIN_HORIZONS_PER_BLOCK, (rows / horizon) ** (1 / 3))
     blocks = min(int(rows / length), MAX_BLOCKS)
     if blocks < 2:
         return -np.inf, np.inf
-    starts = np.arange(blocks) * rows // blocks
-    sums = np.add.reduceat(np.stack([numerators, denominators]), starts, axis=1)
-    ratio = numerators.sum() / denominators.sum()
-    tops, bottoms = sums @ _half_samples()[:blocks]
+    sums = np.add.reduceat(terms, np.arange(blocks) * rows // blocks, axis=1)
+    tops, bottoms = fraction(sums @ _half_samples()[:blocks])
     # A resample with nothing in it could lie anywhere, so it counts against both ends.
-    ratios = np.sort(tops[bottoms > 0] / bottoms[bottoms > 0])
-    beyond = int(RESAMPLES * (1 - confidence) / 2) - (RESAMPLES - len(ratios))
+    resampled = np.sort(tops[bottoms > 0] / bottoms[bottoms > 0])
+    beyond = int(RESAMPLES * (1 - confidence) / 2) - (RESAMPLES - len(resampled))
     if beyond < 0:
         return -np.inf, np.inf
     # Blocks hide the overlap across their edges, and centring takes one block's worth of variance.
     hidden = (horizon - 1 / horizon) * blocks / (3 * rows) + 1 / blocks
-    lower, upper = ratio + (ratios[[beyond, -1 - beyond]] - ratio) / np.sqrt(1 - hidden)
+    whole = np.divide(*fraction(sums.sum(axis=1)))
+    lower, upper = whole + (resampled[[beyond, -1 - beyond]] - whole) / np.sqrt(1 - hidden)
     return float(lower), float(upper)
 
 

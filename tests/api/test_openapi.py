@@ -27,8 +27,10 @@ def server(postgres):
         yield running
 
 
-def example_of(described):
+def example_of(described, document):
     schema = described.get("schema", {})
+    if "$ref" in schema:
+        schema = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
     if "examples" in described:
         return next(iter(described["examples"].values()))["value"]
     return schema["examples"][0] if "examples" in schema else None
@@ -48,7 +50,7 @@ def test_every_route_has_an_example_that_works(server):
     for method, path, operation in operations:
         given = {"path": {}, "query": {}}
         for parameter in operation.get("parameters", []):
-            value = example_of(parameter)
+            value = example_of(parameter, document)
             if parameter["in"] == "path" and path.startswith(MADE_BY_THE_SERVER):
                 value = made[path.split("/")[1]]
             assert value is not None or not parameter.get("required"), (path, parameter)
@@ -56,7 +58,7 @@ def test_every_route_has_an_example_that_works(server):
                 given[parameter["in"]][parameter["name"]] = value
         body = None
         if "requestBody" in operation:
-            body = example_of(operation["requestBody"]["content"]["application/json"])
+            body = example_of(operation["requestBody"]["content"]["application/json"], document)
             assert body is not None, path
         url = path.format(**given["path"])
         with api.stream(method, url, params=given["query"], json=body) as answer:

@@ -25,7 +25,7 @@ def panel_table(database: Database, model_id: str, query: PanelQuery) -> bytes:
     start = np.datetime64(max(query.start or date.min, query.cursor or date.min))
     wanted = (panel.dates >= start) & (panel.dates <= np.datetime64(query.end or date.max))
     dates = panel.dates[wanted]
-    values = panel.values[np.ix_(wanted, [panel.names.index(name) for name in names])]
+    values = panel.values[wanted][:, [panel.names.index(name) for name in names]]
     fields = ["date", *names]
     if query.format == "csv":
         return write_csv(pa.table([dates, *values.T], names=fields))

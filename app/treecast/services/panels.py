@@ -12,8 +12,9 @@ from treecast.core.signals.assembly import assemble_panel
 from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Recipe, Step
-from treecast.errors import Conflict, NotFound
+from treecast.errors import Conflict
 from treecast.services.clock import aware_instant, naive_instant, next_change_at
+from treecast.services.series import no_such_series
 from treecast.services.techniques import add_model_signals
 from treecast.store.database import Database
 from treecast.store.observations import read_histories
@@ -44,9 +45,8 @@ def read_histories_of(database: Database, ids: Iterable[str]) -> dict[str, Histo
     wanted = sorted(ids)
     with database.read() as connection:
         histories = read_histories(connection, wanted)
-    for series in wanted:
-        if series not in histories:
-            raise NotFound(f"There is no series '{series}'. GET /series lists them.")
+    if unknown := [series for series in wanted if series not in histories]:
+        raise no_such_series(*unknown)
     return histories
 
 

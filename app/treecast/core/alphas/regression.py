@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from treecast.core.alphas.matrices import ROUNDING
 from treecast.core.alphas.rule import rule_of_thumb
 from treecast.core.arrays import Floats
 from treecast.core.evaluation.bootstrap import Bounds, information_coefficient
@@ -81,7 +82,8 @@ def shrunk_weights(ics: Floats, errors: Floats, correlation: Floats) -> Floats:
     if not len(ics):
         return ics
     # The best of many sources looks good by chance, so the bar rises with their number.
-    bars = errors * np.clip(np.sqrt(2 * np.log(len(ics))), 1, _DEVIATIONS_IN_INTERVAL)
+    distinct = np.linalg.matrix_rank(correlation, ROUNDING, hermitian=True)
+    bars = errors * np.clip(np.sqrt(2 * np.log(distinct)), 1, _DEVIATIONS_IN_INTERVAL)
     weights, unexplained = np.zeros(len(ics)), ics.copy()
     for _ in range(_MOST_UPDATES):
         net = unexplained + weights

@@ -33,7 +33,8 @@ def read_labels(kind: str, labels: Sequence[object]) -> Floats:
 def up_down_scores(calls: Floats, up_share: float) -> Floats:
     """Calls of +1 and -1, standardised for a forecaster who says up `up_share` of the time."""
     up, down = np.sqrt(up_share), np.sqrt(1 - up_share)
-    return np.where(calls > 0, calls * down / up, calls * up / down)
+    sizes: Floats = np.where(calls > 0, down / up, up / down)
+    return calls * sizes
 
 
 def standard_scores(values: Floats, weights: Floats) -> Floats:

@@ -107,7 +107,7 @@ class SignalReader:
             opens[theirs.entry_row[theirs.entry_day <= matched]] = True
         opens[-1] = True
         last_rows: Ints = np.flatnonzero(opens) - 1
-        return last_rows[opens[:-1].cumsum()]
+        return np.repeat(last_rows, np.diff(last_rows, prepend=-1))
 
     def _run(self, recipe: Recipe, slots: Ints, vintages: Ints) -> Floats:
         """The recipe's newest result up to each slot, in that slot's vintage. Sorted by both."""

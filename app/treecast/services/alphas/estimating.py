@@ -1,7 +1,5 @@
 """Estimate a target's alpha from the history of stored series."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from pydantic import ValidationError
 
@@ -15,19 +13,20 @@ from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
 from treecast.core.alphas.regression import Estimate, estimate
 from treecast.core.alphas.risk import posterior_volatility
-from treecast.core.arrays import Bools
-from treecast.core.evaluation.verdicts import MIN_INDEPENDENT_OUTCOMES
 from treecast.core.forecasting.cadence import CADENCES
 from treecast.core.forecasting.outcomes import naive_returns, outcomes
 from treecast.core.forecasting.target import check_returns
 from treecast.core.signals.history import to_instant
 from treecast.errors import Conflict, InvalidInput
-from treecast.services.alphas.history import LaggedSignal, lagged_signals
+from treecast.services.alphas.history import LaggedSignal, choose_sources, lagged_signals
 from treecast.services.alphas.warnings import skill_warnings
 from treecast.services.definitions import resolve_definition
 from treecast.services.panels import read_histories_of, series_panel
 from treecast.services.techniques import add_model_signals
 from treecast.store.database import Database, database_now
+
+# Further than this from its mean, in deviations, a value is a slip or in another unit.
+LARGEST_SCORE = 1_000
 
 
 def estimate_alphas(database: Database, request: EstimateRequest) -> EstimatedAlphas:
@@ -42,9 +41,10 @@ def estimate_alphas(database: Database, request: EstimateRequest) -> EstimatedAl
 
     horizon, realized = request.horizon, outcomes(panel.returns, request.horizon)
     candidates = lagged_signals(panel, histories, definition, request.lags, to_instant(as_of))
-    sources, sample, left_out = _choose(candidates, ~np.isnan(realized), horizon)
+    sources, sample, left_out = choose_sources(candidates, ~np.isnan(realized), horizon)
     values = np.reshape([source.values for source in sources], (-1, len(realized))).T
     found = estimate(values[sample], realized[sample], values[-1], horizon)
+    _check_scale(sources, found)
 
     rows_per_year = CADENCES[panel.frequency].rows_per_year
     naive = horizon * naive_returns(panel.returns, rows_per_year, request.naive)[-1]
@@ -82,42 +82,14 @@ def _as_model(request: EstimateRequest) -> ModelDefinition:
         raise InvalidInput.of("signals", str(error.errors()[0]["ctx"]["error"])) from None
 
 
-def _choose(
-    candidates: Iterable[LaggedSignal], known: Bools, horizon: int
-) -> tuple[list[LaggedSignal], Bools, list[Notice]]:
-    """The sources that can be used, the origins that all of them have, and why not the others."""
-    needed = MIN_INDEPENDENT_OUTCOMES * horizon
-    if known.sum() < needed:
-        raise Conflict(
-            f"Too little history: horizon {horizon} needs {needed + horizon} rows of the target, "
-            f"which has {len(known)}. Load earlier data."
-        )
-    sources = list(candidates)
-    reasons: dict[str, str] = {}
-    sample = known
-    # Longest first, so that a short history is what gives way.
-    for source in sorted(sources, key=lambda each: (np.isnan(each.values).sum(), each.name)):
-        shared = sample & ~np.isnan(source.values)
-        if np.isnan(source.values[-1]):
-            reasons[source.name] = "it has no value at the origin, or its feed has stopped"
-        elif shared.sum() < needed:
-            reasons[source.name] = f"it has {shared.sum()} usable rows, and needs {needed}"
-        elif _is_constant(source, shared):
-            reasons[source.name] = "it is constant"
-        else:
-            sample = shared
-    for source in sources:
-        if source.name not in reasons and _is_constant(source, sample):
-            reasons[source.name] = "it is constant over the rows that all sources have"
-    notices = [
-        Notice(code="signal_excluded", message=f"Signal '{name}' is left out: {reason}.")
-        for name, reason in reasons.items()
-    ]
-    return [source for source in sources if source.name not in reasons], sample, notices
-
-
-def _is_constant(source: LaggedSignal, rows: Bools) -> bool:
-    return bool(source.values[rows].min() == source.values[rows].max())
+def _check_scale(sources: list[LaggedSignal], found: Estimate) -> None:
+    for source, score, weight in zip(sources, found.scores, found.weights, strict=True):
+        if not (abs(score) <= LARGEST_SCORE and np.isfinite(weight)):
+            raise Conflict(
+                f"The value of '{source.name}' at the origin, {source.values[-1]:g}, is out of "
+                "all scale with its history, so the regression cannot speak for it. "
+                "Correct it, or leave the signal out."
+            )
 
 
 def _described(sources: list[LaggedSignal], found: Estimate) -> list[EstimatedSource]:

@@ -16,28 +16,25 @@ def answer_general(request: GeneralRequest) -> dict[str, Any]:
         raise InvalidInput.of(
             "expected_forecasts", f"its length must be {forecasts}, as `forecasts`"
         )
-    prior = None
+    among_forecasts = shaped(
+        "forecast_covariance",
+        request.forecast_covariance,
+        (forecasts, forecasts),
+        "a row and a column per forecast",
+    )
+    cross = shaped(
+        "cross_covariance",
+        request.cross_covariance,
+        (assets, forecasts),
+        "a row per asset and a column per forecast",
+    )
+    among_returns = None
     if request.return_covariance is not None:
-        prior = shaped(
+        among_returns = shaped(
             "return_covariance",
             request.return_covariance,
             (assets, assets),
             "a row and a column per asset, which is a row of `cross_covariance`",
         )
-    refined = refine(
-        np.subtract(request.forecasts, request.expected_forecasts),
-        shaped(
-            "forecast_covariance",
-            request.forecast_covariance,
-            (forecasts, forecasts),
-            "a row and a column per forecast",
-        ),
-        shaped(
-            "cross_covariance",
-            request.cross_covariance,
-            (assets, forecasts),
-            "a row per asset and a column per forecast",
-        ),
-        prior,
-    )
-    return vars(refined)
+    surprises = np.subtract(request.forecasts, request.expected_forecasts)
+    return vars(refine(surprises, among_forecasts, cross, among_returns))

@@ -1,18 +1,21 @@
 """The sources of an estimate: each signal of a panel, and its older values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
-from treecast.core.arrays import Floats
+from treecast.core.arrays import Bools, Floats
+from treecast.core.evaluation.verdicts import MIN_INDEPENDENT_OUTCOMES
 from treecast.core.periods import is_slower
 from treecast.core.signals.columns import SignalReader
 from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Step
 from treecast.core.signals.rows import Rows
+from treecast.errors import Conflict
 from treecast.services.panels import recipe_of
 
 
@@ -54,3 +57,41 @@ def lagged_signals(
             else:
                 older = np.concatenate([np.full(lag, np.nan), current])[: len(current)]
             yield LaggedSignal(name, lag, np.where(stopped, np.nan, older))
+
+
+def choose_sources(
+    candidates: Iterable[LaggedSignal], known: Bools, horizon: int
+) -> tuple[list[LaggedSignal], Bools, list[Notice]]:
+    """The sources that can be used, the origins that all of them have, and why not the others."""
+    needed = MIN_INDEPENDENT_OUTCOMES * horizon
+    if known.sum() < needed:
+        raise Conflict(
+            f"Too little history: horizon {horizon} needs {needed + horizon} rows of the target, "
+            f"which has {len(known)}. Load earlier data."
+        )
+    sources = list(candidates)
+    reasons: dict[str, str] = {}
+    sample = known
+    # Longest first, so that a short history is what gives way.
+    for source in sorted(sources, key=lambda each: (np.isnan(each.values).sum(), each.name)):
+        shared = sample & ~np.isnan(source.values)
+        if np.isnan(source.values[-1]):
+            reasons[source.name] = "it has no value at the origin, or its feed has stopped"
+        elif shared.sum() < needed:
+            reasons[source.name] = f"it has {shared.sum()} usable rows, and needs {needed}"
+        elif _is_constant(source, shared):
+            reasons[source.name] = "it is constant"
+        else:
+            sample = shared
+    for source in sources:
+        if source.name not in reasons and _is_constant(source, sample):
+            reasons[source.name] = "it is constant over the rows that all sources have"
+    notices = [
+        Notice(code="signal_excluded", message=f"Signal '{name}' is left out: {reason}.")
+        for name, reason in reasons.items()
+    ]
+    return [source for source in sources if source.name not in reasons], sample, notices
+
+
+def _is_constant(source: LaggedSignal, rows: Bools) -> bool:
+    return bool(source.values[rows].min() == source.values[rows].max())

@@ -16,6 +16,7 @@ from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.shuffling import Rebuild, with_history_of
 from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
+from treecast.services.backtest_requests import own_signals
 from treecast.services.backtest_rows import check_size, pack_rows
 from treecast.services.clock import naive_instant
 from treecast.services.definitions import walk_settings
@@ -48,7 +49,7 @@ def run(database: Database, pinned: dict[str, Any], progress: Progress) -> JobOu
     pulse = _Pulse(progress)
     histories = read_histories_of(database, definition.series_ids)
     loaded = series_panel(histories, definition, as_of)
-    plan = _plan(request, loaded.panel.dates)
+    plan = _plan(request, definition, loaded.panel.dates)
     check_size(len(loaded.panel.dates), plan, definition.settings.max_levels)
     panel, warnings = add_model_signals(
         database, loaded.panel, definition.model_signals, pulse.beat
@@ -86,7 +87,7 @@ def rebuilder(
     return rebuild
 
 
-def _plan(request: BacktestRequest, dates: Dates) -> Plan:
+def _plan(request: BacktestRequest, definition: ModelDefinition, dates: Dates) -> Plan:
     first = np.searchsorted(dates, np.datetime64(request.start or date.min))
     beyond = np.searchsorted(dates, np.datetime64(request.end or date.max), side="right")
     return Plan(
@@ -97,5 +98,6 @@ def _plan(request: BacktestRequest, dates: Dates) -> Plan:
         baselines=request.baselines,
         shuffles=request.shuffles or 0,
         delay_check=request.delay_check,
+        own_signals=own_signals(definition),
         paper_protocol=request.paper_protocol,
     )

@@ -110,6 +110,14 @@ def test_a_tokyo_target_with_the_same_days_us_close_is_suspicious_until_delay_is
     assert first_result(replace(tokyo, frequency="weekly")).verdict == "skill"
 
 
+def test_a_signal_made_from_the_target_alone_is_not_suspected_of_closing_late():
+    panel = foreseen(0.17, rows=5000)
+    assert first_result(panel, own_signals={"other"}).verdict == "suspicious"
+    assert first_result(panel, own_signals={"us_close"}).verdict == "skill"
+    made = walk(panel, CALIBRATED, [1])
+    assert skill_records(panel, CALIBRATED, made, {"us_close"})[1].verdict == "skill"
+
+
 def test_the_delay_check_can_be_asked_for_without_skill():
     panel = noise_world(1, 600).panel
     assert first_result(panel, PAPER).controls.delayed is None

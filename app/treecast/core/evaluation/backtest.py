@@ -95,7 +95,8 @@ def backtest(
         for baseline in plan.baselines
     }
     due = {} if plan.delay_check is False else due_for_delay_check(panel, settings, records)
-    delayed = delayed_records(panel, settings, records if plan.delay_check else due, stages.begin())
+    checked = records if plan.delay_check else due
+    delayed = delayed_records(panel, settings, checked, plan.own_signals, stages.begin())
     shuffled, protocol = _shuffle(panel, settings, plan, rebuild or with_returns(panel), stages)
     results = [
         _result(

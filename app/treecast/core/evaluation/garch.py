@@ -10,6 +10,7 @@ from treecast.core.forecasting.outcomes import outcomes
 
 REFIT_EVERY = 250
 FIRST_FIT = 20
+WINDOW = 12_600  # fifty years of days: beyond it, the cost would grow with the square
 
 
 def garch_scores(
@@ -19,7 +20,7 @@ def garch_scores(
     origins: range,
     progress: Callable[[float], None],
 ) -> dict[int, Scores]:
-    """Fitted to all rows so far, whenever they have doubled or grown by `REFIT_EVERY`.
+    """Fitted to the last `WINDOW` rows, whenever they have doubled or grown by `REFIT_EVERY`.
 
     Only the fits that serve `origins` are made, and one that fails forecasts nothing.
     """
@@ -29,8 +30,10 @@ def garch_scores(
     while known <= origins.stop:
         following = min(2 * known, (known // REFIT_EVERY + 1) * REFIT_EVERY)
         served = range(known - 1, min(following - 1, len(returns)))
-        if served.stop > origins.start and returns[:known].std() > 0:
-            forecasts = _forecast(returns[: served.stop], known, horizons, probabilities)
+        first = max(known - WINDOW, 0)
+        if served.stop > origins.start and returns[first:known].std() > 0:
+            seen = returns[first : served.stop]
+            forecasts = _forecast(seen, known - first, horizons, probabilities)
             quantiles[:, served.start : served.stop] = forecasts
         progress(known / origins.stop)
         known = following

@@ -1,7 +1,7 @@
 """What a backtest is to measure."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,4 +17,5 @@ class Plan:
     baselines: Sequence[Baseline] = ("historical", "no_signals", "level_0")
     shuffles: int = 0
     delay_check: bool | None = None  # None: where it could change the verdict
+    own_signals: Collection[str] = ()  # made from the target alone, so never late
     paper_protocol: bool = False

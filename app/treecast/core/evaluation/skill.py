@@ -1,6 +1,6 @@
 """A walk's own out-of-sample record."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -81,10 +81,16 @@ class Record:
         return (estimate - steps.naive)[scored], (steps.realized - steps.naive)[scored]
 
 
-def skill_records(panel: Panel, settings: WalkSettings, made: Walk) -> dict[int, Skill]:
-    """Per horizon, what a default backtest would say of `made`, a walk at `RECORDED_COVERAGE`."""
+def skill_records(
+    panel: Panel, settings: WalkSettings, made: Walk, own_signals: Collection[str] = ()
+) -> dict[int, Skill]:
+    """Per horizon, what a default backtest would say of `made`, a walk at `RECORDED_COVERAGE`.
+
+    `own_signals` are made from the target alone, so they cannot close after it.
+    """
     records = records_of(made.steps, range(len(panel.returns)))
-    delayed = delayed_records(panel, settings, due_for_delay_check(panel, settings, records))
+    due = due_for_delay_check(panel, settings, records)
+    delayed = delayed_records(panel, settings, due, own_signals)
     return {
         horizon: record.skill(
             historical_scores(panel.returns, horizon, RECORDED_COVERAGE),
@@ -111,11 +117,17 @@ def delayed_records(
     panel: Panel,
     settings: WalkSettings,
     records: Mapping[int, Record],
+    own_signals: Collection[str],
     progress: Callable[[float], None] | None = None,
 ) -> dict[int, Record]:
-    """The same records from a walk that sees each signal one row later."""
+    """The same records from a walk that sees all but `own_signals` one row later."""
     if not records:
         return {}
-    later = replace(settings, delay=(settings.delay or 0) + 1)
-    steps = walk(panel, later, list(records), progress=progress).steps
+    own, later = [name in own_signals for name in panel.names], panel.delayed(1)
+    mixed = replace(
+        panel,
+        values=np.where(own, panel.values, later.values),
+        stopped=np.where(own, panel.stopped, later.stopped),
+    )
+    steps = walk(mixed, settings, list(records), progress=progress).steps
     return {horizon: replace(record, steps=steps[horizon]) for horizon, record in records.items()}

@@ -5,10 +5,15 @@ import sys
 import typer
 
 from treecast.cli import keys, serving
+from treecast.cli.commands import alphas, forecasts, ingest, jobs, models, series, stores
+from treecast.cli.commands.options import DATA, FORECASTS
+from treecast.cli.exits import Exit, exit_code
 from treecast.errors import TreecastError
 
 app = typer.Typer(
     help="Forecasts from a tree of signals, with intervals that hold.",
+    epilog="Commands other than those that run the service are clients of the server at "
+    "TREECAST_URL, with the key in TREECAST_API_KEY.",
     no_args_is_help=True,
     add_completion=False,
     # A traceback's local variables would show keys and passwords.
@@ -16,11 +21,20 @@ app = typer.Typer(
 )
 app.add_typer(serving.app)
 app.add_typer(keys.app, name="keys", rich_help_panel=serving.PANEL)
+app.add_typer(ingest.app)
+app.add_typer(series.app, name="series", rich_help_panel=DATA)
+app.add_typer(stores.app)
+app.add_typer(models.app, name="models", rich_help_panel=FORECASTS)
+app.add_typer(forecasts.app)
+app.add_typer(jobs.app)
+app.add_typer(alphas.app)
 
 
 def main() -> None:
     try:
         app()
-    except TreecastError as error:
-        print(f"treecast: {error.detail}", file=sys.stderr)
-        sys.exit(1)
+    except (TreecastError, OSError) as error:
+        from treecast.cli.terminal import report
+
+        report(error)
+        sys.exit(exit_code(error) if isinstance(error, TreecastError) else Exit.REFUSED)

@@ -1,4 +1,4 @@
-"""A forecast, its fan and its tree."""
+"""A forecast, and the record of past ones."""
 
 from rich.console import Console
 from rich.text import Text
@@ -6,77 +6,77 @@ from rich.text import Text
 from treecast.cli.views.layout import (
     counted,
     facts,
+    freshness,
+    judgement,
     number,
     percent,
     plain,
+    show_table,
+    show_warnings,
     span,
-    table,
-    verdict,
-    warning,
 )
-from treecast.contract.forecasts import Forecast, Interval, Skill, Subject
+from treecast.contract.forecasts import Forecast, Interval, Skill
+from treecast.contract.record import RecordPage
 
 
 def show_forecast(console: Console, forecast: Forecast) -> None:
-    console.print(_heading(forecast), end="\n\n")
-    estimate = Text.assemble(
-        (percent(forecast.estimate), "bold"), f"  (naive {percent(forecast.alpha.naive)})"
-    )
+    subject = f": the return of {forecast.target} over {counted(forecast.horizon, 'row')}"
+    heading = Text.assemble(plain(forecast.model, "bold"), plain(subject))
+    console.print(heading + f" after {forecast.origin}  " + freshness(forecast.stale), end="\n\n")
+    naive = f"  (naive {percent(forecast.alpha.naive)})"
     quantiles = (f"{level}: {percent(value)}" for level, value in forecast.quantiles.items())
     lines: list[tuple[str, object]] = [
-        ("Estimate", estimate),
-        (
-            f"{forecast.interval.coverage * 100:g}% interval",
-            plain(_bounds(forecast.interval), "bold"),
-        ),
-        ("Chance of a rise", percent(forecast.probability_up, ".0%")),
+        ("Estimate", Text.assemble((percent(forecast.estimate), "bold"), naive)),
+        (f"{forecast.interval.coverage * 100:g}% interval", _bounds(forecast.interval)),
+        ("Chance of a rise", number(forecast.probability_up, ".0%")),
         ("Quantiles", "   ".join(quantiles)),
-        ("Attachment", forecast.attachment),
         *_record(forecast.skill),
     ]
     console.print(facts([*lines, ("Id", forecast.id)] if forecast.id else lines))
-    if forecast.levels:
-        headers = [">Level", "Signal", ">Value", ">Estimate", ">Lower", ">Upper", ">Outcomes"]
-        rows = [
-            (
-                each.level,
-                each.signal,
-                number(each.value, ".4g"),
-                *map(percent, (each.estimate, each.lower, each.upper)),
-                "none" if each.fallback else number(each.observations, ",.0f"),
-            )
-            for each in forecast.levels
-        ]
-        console.print()
-        console.print(table(headers, rows))
-    _show_warnings(console, forecast)
+    console.print()
+    headers = [">Level", "Signal", ">Value", ">Estimate", ">Lower", ">Upper", ">Outcomes"]
+    rows = [
+        (
+            each.level,
+            each.signal,
+            number(each.value, ".4g"),
+            *map(percent, (each.estimate, each.lower, each.upper)),
+            "none" if each.fallback else number(each.observations, ",.0f"),
+        )
+        for each in forecast.levels
+    ]
+    show_table(console, headers, rows, "It rests on no signal.")
+    show_warnings(console, forecast.warnings)
 
 
-def _heading(subject: Subject) -> Text:
-    return Text.assemble(
-        plain(subject.model, "bold"),
-        plain(f": the return of {subject.target} over {counted(subject.horizon, 'row')}"),
-        f" after {subject.origin}  ",
-        ("STALE", "bold red") if subject.stale else ("fresh", "green"),
-    )
+def show_forecast_line(console: Console, forecast: Forecast) -> None:
+    start = plain(f"{forecast.id}  {forecast.origin}  {percent(forecast.estimate)}  ")
+    console.print(start + _bounds(forecast.interval) + "  " + freshness(forecast.stale))
 
 
-def _bounds(interval: Interval) -> str:
-    return span((interval.lower, interval.upper), "+.2%")
+def show_record(console: Console, page: RecordPage) -> None:
+    headers = ["Model", "Origin", ">Horizon", ">Estimate", ">Lower", ">Upper", ">Realized", ""]
+    rows = [
+        (
+            each.model,
+            each.origin,
+            each.horizon,
+            *map(percent, (each.estimate, each.lower, each.upper, each.realized)),
+            freshness(each.stale),
+        )
+        for each in page.forecasts
+    ]
+    show_table(console, headers, rows, "No forecast is on the record.")
+
+
+def _bounds(interval: Interval) -> Text:
+    return plain(f"{percent(interval.lower)} to {percent(interval.upper)}", "bold")
 
 
 def _record(skill: Skill) -> list[tuple[str, object]]:
-    record = (
-        f"{counted(skill.forecasts, 'forecast')}; "
-        f"IC {number(skill.ic)} ({span(skill.ic_interval)}); "
-        f"90% intervals covered {percent(skill.coverage, '.1%')}"
-    )
-    judged = Text.assemble(verdict(skill.verdict), "  ", plain(skill.reason or ""))
-    return [("Record", record), ("Verdict", judged)]
-
-
-def _show_warnings(console: Console, subject: Subject) -> None:
-    if subject.warnings:
-        console.print()
-    for notice in subject.warnings:
-        console.print(warning(notice))
+    covered = f"{number(skill.coverage, '.1%')} of {counted(skill.forecasts, 'outcome')}"
+    return [
+        ("Past intervals", f"held {covered}, of an intended 90%"),
+        ("Past IC", f"{number(skill.ic)}  ({span(skill.ic_interval)})"),
+        ("Verdict", judgement(skill.verdict, skill.reason)),
+    ]

@@ -1,32 +1,39 @@
 """Figures, lines and tables. Whatever a user or a server wrote stays text in all of them."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from treecast.contract.base import Notice
 from treecast.terms import Verdict
 
+if TYPE_CHECKING:
+    from treecast.contract.base import Notice
+
 UNKNOWN = "-"
+GAP = "  "
 
 _VERDICT_STYLES: dict[Verdict, str] = {"skill": "green", "negative": "red", "suspicious": "red"}
 
 
 def printable(text: str) -> str:
     """With each control character spelt out, so that none can steer the terminal."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def plain(value: object, style: str = "") -> Text:
-    if isinstance(value, Text):
-        return value
-    return Text(UNKNOWN if value is None else printable(str(value)), style)
+    return value if isinstance(value, Text) else Text(_written(value), style)
 
 
-def percent(value: float | None, spec: str = "+.2%") -> str:
-    return number(value, spec)
+def percent(value: float | None) -> str:
+    """A daily return's third decimal counts."""
+    return number(value, "+.3%")
 
 
 def number(value: float | None, spec: str = "+.3f") -> str:
@@ -41,25 +48,21 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def freshness(stale: bool) -> Text:
+    return plain("STALE", "bold red") if stale else plain("fresh", "green")
+
+
 def verdict(word: Verdict) -> Text:
     return plain(word, f"bold {_VERDICT_STYLES.get(word, '')}")
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """A header that starts with `>` heads a column of figures, set flush right."""
-    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header in headers:
-        figures = header.startswith(">")
-        title = plain(header.removeprefix(">"))
-        made.add_column(title, justify="right" if figures else "left", overflow="fold")
-    for row in rows:
-        made.add_row(*map(plain, row))
-    return made
+def judgement(word: Verdict, reason: str | None) -> Text:
+    return Text.assemble(verdict(word), GAP, plain(reason or ""))
 
 
 def facts(rows: Iterable[tuple[str, object]]) -> Table:
     """A label and a value on each line."""
-    made = Table.grid(padding=(0, 2))
+    made = Table.grid(padding=(0, len(GAP)))
     made.add_column(style="dim", no_wrap=True)
     made.add_column(overflow="fold")
     for label, value in rows:
@@ -67,5 +70,41 @@ def facts(rows: Iterable[tuple[str, object]]) -> Table:
     return made
 
 
-def warning(notice: Notice) -> Text:
-    return Text.assemble(plain(f"{notice.code}: ", "yellow"), plain(notice.message))
+def show_table(
+    console: Console, headers: Sequence[str], rows: Sequence[Sequence[object]], empty: str = ""
+) -> None:
+    """A header that starts with `>` heads figures, set flush right. A row is never cut or folded.
+
+    Rich's own table would take a millisecond a row.
+    """
+    if not rows:
+        console.print(plain(empty))
+        return
+    cells = [[plain(header.removeprefix(">"), "bold underline") for header in headers], *rows]
+    texts = [[_written(cell) for cell in row] for row in cells]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    segments = []
+    for row, written in zip(cells, texts, strict=True):
+        gap = ""
+        for header, width, cell, text in zip(headers, widths, row, written, strict=True):
+            padding = " " * (width - cell_len(text))
+            before, after = (padding, "") if header.startswith(">") else ("", padding)
+            if text:
+                style = console.get_style(cell.style) if isinstance(cell, Text) else None
+                segments += [Segment(gap + before), Segment(text, style)]
+                gap = after + GAP
+            else:
+                gap += padding + GAP
+        segments.append(Segment.line())
+    console.print(Segments(segments), crop=False)
+
+
+def show_warnings(console: Console, notices: Sequence["Notice"]) -> None:
+    if notices:
+        console.print()
+    for notice in notices:
+        console.print(Text.assemble(plain(f"{notice.code}: ", "yellow"), plain(notice.message)))
+
+
+def _written(value: object) -> str:
+    return UNKNOWN if value is None else printable(str(value))

@@ -1,0 +1,1 @@
+"""The commands that are clients of a server. Each imports what it needs when it runs."""

@@ -1,0 +1,73 @@
+"""What several commands share: their options, and their way to the server."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from treecast.errors import TreecastError
+from treecast.terms import Frequency, Kind, Unit
+
+if TYPE_CHECKING:
+    from treecast.client import Client
+
+T = TypeVar("T")
+
+DATA, FORECASTS, RESEARCH = "Data", "Models and forecasts", "Research"
+
+Json = Annotated[bool, typer.Option("--json", help="Print the API's reply.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print the API's CSV.")]
+Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
+AsOf = Annotated[
+    str | None,
+    typer.Option(metavar="WHEN", help="Use what was known then: a date, or an instant."),
+]
+Start = Annotated[str | None, typer.Option("--from", metavar="DATE", help="Inclusive.")]
+End = Annotated[str | None, typer.Option("--to", metavar="DATE", help="Inclusive.")]
+Horizon = Annotated[int | None, typer.Option(help="In rows of the target.")]
+Coverage = Annotated[float | None, typer.Option(help="Of the intervals: 0.9 by default.")]
+Quantiles = Annotated[str | None, typer.Option(metavar="LIST", help="Such as 0.025,0.5,0.975.")]
+
+KindOption = Annotated[Kind | None, typer.Option(help="A target is a price or a return.")]
+FrequencyOption = Annotated[Frequency | None, typer.Option(help="By default, from the dates.")]
+UnitOption = Annotated[Unit | None, typer.Option(help="Of returns.")]
+Lag = Annotated[int | None, typer.Option(help="From a period's end until its value is public.")]
+
+
+@contextmanager
+def connect(as_json: bool = False) -> Iterator["Client"]:
+    from treecast.client import Client
+
+    try:
+        with Client() as client:
+            yield client
+    except TreecastError as error:
+        if as_json:
+            write_problem(error)
+        raise
+
+
+def write_problem(error: TreecastError) -> None:
+    from http import HTTPStatus
+
+    from treecast.cli.terminal import write_json
+    from treecast.contract.problems import Problem
+
+    problem = Problem(
+        title=HTTPStatus(error.status).phrase,
+        status=error.status,
+        detail=error.detail,
+        errors=[dict(each) for each in error.errors],
+    )
+    write_json(problem.model_dump())
+
+
+def listed(text: str | None, read: Callable[[str], T], option: str) -> list[T] | None:
+    """The items of a list separated by commas."""
+    if text is None:
+        return None
+    try:
+        return [read(item.strip()) for item in text.split(",") if item.strip()]
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=option) from None

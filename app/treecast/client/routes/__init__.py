@@ -1,0 +1,1 @@
+"""A coroutine for each route of the API. Both clients run these."""

@@ -1,6 +1,7 @@
 """The field types and base classes of every body."""
 
 import re
+import unicodedata
 from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
 
@@ -25,7 +26,7 @@ _LOST_PLUS = re.compile(r"(T[\d:.]+) (\d\d:?\d\d)$")
 
 def normalise_id(text: str) -> str:
     """Lower case, with each run of anything but letters, digits, `.`, `-` and `_` as one `_`."""
-    normal = _ID_SEPARATORS.sub("_", text.strip().lower())
+    normal = _ID_SEPARATORS.sub("_", unicodedata.normalize("NFKC", text).strip().lower())
     if not any(character.isalnum() for character in normal):
         raise ValueError("an id needs a letter or a digit")
     if len(normal) > MAX_ID_LENGTH:

@@ -6,7 +6,17 @@ from importlib import import_module
 
 from benchmarks.ratios import Ratio
 
-NAMES = ["serving", "ingest", "walks", "refresh", "alphas", "techniques"]
+NAMES = [
+    "serving",
+    "ingest",
+    "walks",
+    "refresh",
+    "alphas",
+    "techniques",
+    "backtests",
+    "clients",
+    "scale",
+]
 
 
 def row(result: Ratio) -> str:

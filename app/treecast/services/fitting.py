@@ -15,6 +15,7 @@ from treecast.core.evaluation.skill import RECORDED_COVERAGE, skill_records
 from treecast.core.forecasting.walk import walk
 from treecast.core.forecasting.walk import warm_up as warm_up_walk
 from treecast.errors import InvalidInput
+from treecast.services.backtest_requests import own_signals
 from treecast.services.definitions import no_such_model, walk_settings
 from treecast.services.panels import load_panel
 from treecast.services.publication import Head, Publication
@@ -48,7 +49,7 @@ def fit(database: Database, subject: Subject, scenario: Mapping[str, float] | No
     loaded = load_panel(database, definition, subject.as_of)
     panel, settings = loaded.panel, walk_settings(definition)
     result = walk(panel, settings, definition.horizons or (), scenario=scenario)
-    skill = skill_records(panel, settings, result)
+    skill = skill_records(panel, settings, result, own_signals(definition))
     head = Head(
         model=subject.model,
         model_version=subject.version,

@@ -10,7 +10,14 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 # pyarrow would otherwise import pandas in the middle of the first upload.
 import_module("pandas")
-for module in ("refresh", "ingest.uploads", "jobs"):
+for module in (
+    "refresh",
+    "ingest.uploads",
+    "backtests",
+    "panel_tables",
+    "alphas.estimating",
+    "alphas.combining",
+):
     import_module(f"treecast.services.{module}")
 
 gc.freeze()

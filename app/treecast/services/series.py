@@ -1,7 +1,8 @@
 """Defining, describing and deleting series."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from treecast.core.observations.log import Log
 from treecast.core.observations.timeline import END_OF_TIME, build_history
 from treecast.core.observations.units import plainly_percent
 from treecast.core.periods import DAY, overdue_at, period_start
-from treecast.core.signals.history import to_instant
+from treecast.core.signals.history import to_datetime, to_instant
 from treecast.errors import Conflict, InvalidInput, NotFound
 from treecast.files.writing import write_csv
 from treecast.services.paging import first_page
@@ -24,6 +25,7 @@ from treecast.store.forecasts import read_definitions
 from treecast.store.models import readers
 from treecast.store.observations import read_logs
 from treecast.store.series import StoredSeries
+from treecast.terms import Frequency
 
 MAX_NAMED = 10
 
@@ -35,9 +37,7 @@ def no_such_series(*ids: str) -> NotFound:
 def is_late(series: StoredSeries, now: datetime) -> bool:
     if series.last is None:
         return False
-    last, timing = np.array([series.last], "datetime64[D]"), series.definition
-    due = overdue_at(last, timing.frequency, timing.publication_lag_days)
-    return bool(due[0] <= to_instant(now))
+    return _late_from(series.last, series.frequency, series.publication_lag_days) <= now
 
 
 def describe(series: StoredSeries, now: datetime) -> dict[str, Any]:
@@ -122,6 +122,11 @@ def check_unit(series: StoredSeries) -> None:
             f"only returns have one, and '{series.id}' is of kind {series.kind}. "
             "Give `kind` as return, or leave `unit` out",
         )
+
+
+@lru_cache(4_096)  # Thousands of series end on a few dates.
+def _late_from(last: date, frequency: Frequency, lag_days: int) -> datetime:
+    return to_datetime(overdue_at(np.array([last], "datetime64[D]"), frequency, lag_days)[0])
 
 
 def _redefined(series: StoredSeries, definition: SeriesDefinition) -> StoredSeries:

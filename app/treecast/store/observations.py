@@ -88,7 +88,7 @@ def _extend(
             sa.select(*observations.c["series_id", "version", "stamp", "follows", "entries"])
             .where(among(observations.c.series_id, wanted), observations.c.version > version)
             .order_by(observations.c.series_id, observations.c.version)
-        ):
+        ).all():
             if row.version <= wanted[row.series_id]:
                 batches[row.series_id].append(row)
         for name, rows in batches.items():

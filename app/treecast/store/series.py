@@ -48,6 +48,14 @@ class StoredSeries:
         return Definition(self.id, self.kind, frequency, self.unit, lag)
 
 
+# Written into the statement: as parameters of each row, they would slow an upload of many series.
+_BLANK: dict[str, sa.ColumnElement[object]] = {
+    name: sa.literal_column(repr(value))
+    for name, value in vars(StoredSeries("")).items()
+    if name != "id" and value is not None
+}
+
+
 def find_series(
     connection: sa.Connection, ids: Collection[str], lock: bool = False
 ) -> dict[str, StoredSeries]:
@@ -55,14 +63,14 @@ def find_series(
     query = series.select().where(among(series.c.id, ids)).order_by(series.c.id)
     if lock:
         query = query.with_for_update(read=True)
-    return {row.id: StoredSeries(*row) for row in connection.execute(query)}
+    return {row.id: StoredSeries(*row) for row in connection.execute(query).all()}
 
 
 def list_series(
     connection: sa.Connection, after: str = "", limit: int | None = None
 ) -> list[StoredSeries]:
     query = series.select().where(series.c.id > after).order_by(series.c.id).limit(limit)
-    return [StoredSeries(*row) for row in connection.execute(query)]
+    return [StoredSeries(*row) for row in connection.execute(query).all()]
 
 
 def claim_series(connection: sa.Connection, ids: Collection[str]) -> dict[str, StoredSeries]:
@@ -70,12 +78,15 @@ def claim_series(connection: sa.Connection, ids: Collection[str]) -> dict[str, S
 
     One statement creates and locks in the order of the ids, so that no two writers deadlock.
     """
-    statement = _insert(connection).on_conflict_do_update(
-        index_elements=[series.c.id], set_={"version": series.c.version}
+    insert = postgresql.insert if is_postgres(connection) else sqlite.insert
+    statement = (
+        insert(series)
+        .values(_BLANK)
+        .on_conflict_do_update(index_elements=[series.c.id], set_={"version": series.c.version})
+        .returning(series)
     )
-    blanks = [vars(StoredSeries(series_id)) for series_id in sorted(ids)]
-    rows = connection.execute(statement.returning(series), blanks)
-    return {row.id: StoredSeries(*row) for row in rows}
+    rows = connection.execute(statement, [{"id": series_id} for series_id in sorted(ids)])
+    return {row.id: StoredSeries(*row) for row in rows.all()}
 
 
 def time_received(connection: sa.Connection, claimed: Collection[StoredSeries]) -> datetime:
@@ -93,16 +104,11 @@ def next_version(connection: sa.Connection, received_at: datetime) -> int:
 
 
 def save_series(connection: sa.Connection, claimed: Sequence[StoredSeries]) -> None:
-    # An upsert that returns rows is sent a thousand rows at a time, and an update one by one.
-    insert = _insert(connection)
-    columns = {column.name: column for column in insert.excluded if column.name != "id"}
-    statement = insert.on_conflict_do_update(index_elements=[series.c.id], set_=columns)
-    connection.execute(statement.returning(series.c.id), [vars(item) for item in claimed])
+    rows = [vars(item).copy() for item in claimed]
+    for row in rows:
+        row["key"] = row.pop("id")
+    connection.execute(series.update().where(series.c.id == sa.bindparam("key")), rows)
 
 
 def delete_series(connection: sa.Connection, series_id: str) -> None:
     connection.execute(series.delete().where(series.c.id == series_id))
-
-
-def _insert(connection: sa.Connection) -> postgresql.Insert | sqlite.Insert:
-    return postgresql.insert(series) if is_postgres(connection) else sqlite.insert(series)

@@ -50,7 +50,18 @@ def test_last_months_file_does_not_undo_a_revision(store):
 def test_a_value_may_return_to_an_earlier_one_beside_real_news(store):
     store.upload(f"date,{store.id},{store.id}_b\n2020-01,4.1,7\n")
     store.upload(f"date,{store.id},{store.id}_b\n2020-01,4.2,7\n")
-    assert store.upload(f"date,{store.id},{store.id}_b\n2020-01,4.1,8\n")["revised"] == 2
+    reply = store.upload(f"date,{store.id},{store.id}_b\n2020-01,4.1,8\n")
+    assert (reply["revised"], reply["warnings"][0]["code"]) == (2, "reverted")
+
+
+def test_real_news_does_not_let_another_column_return_to_its_old_base(store):
+    header = f"date,{store.id},{store.id}_b\n"
+    store.upload(header + "2020-01,100,1\n2020-02,104,1\n2020-03,112,1\n")
+    store.upload(header + "2020-01,25,1\n2020-02,26,1\n2020-03,28,1\n")
+    with pytest.raises(Conflict, match="old file"):
+        store.upload(header + "2020-02,104,1\n2020-03,112,1\n")
+    with pytest.raises(Conflict, match="two bases"):
+        store.upload(header + "2020-02,104,1\n2020-03,112,2\n")
 
 
 def test_a_retraction_is_on_the_record_and_an_old_file_does_not_undo_it(store):
@@ -122,12 +133,21 @@ def test_a_stretch_on_the_wrong_base_can_be_repaired(store, closes):
     assert store.values("2015-01-01") == dict(closes[:80])
 
 
-def test_a_rebased_index_has_its_new_month_on_no_day_beside_the_old_base(store):
+def test_a_correction_rescales_a_whole_vintage_but_not_a_part_of_one(store, closes):
+    store.send(closes[:50], kind="price")
+    store.at(LATER).send(scaled(closes[:50], 100))
+    assert store.send(closes[:50], on_conflict="correct")["revised"] == 50
+    store.at(LATEST).send([(closes[49][0], 123.45)])
+    with pytest.raises(Conflict, match="older vintages"):
+        store.send(scaled(closes[:50], 0.25), on_conflict="correct")
+
+
+def test_a_rebased_index_has_its_new_months_on_no_day_beside_the_old_base(store):
     months = [(f"2020-{month:02}", 100 + 1.3 * month) for month in range(1, 13)]
-    store.send(months[:-1])
+    store.send(months[1:-1])
     store.at(LATER).send(scaled(months, 0.9, decimals=1))
     assert set(store.times().values()) == {LATER}
-    assert len(store.values("2024-06-30")) == 11
+    assert len(store.values("2024-06-30")) == 10
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ class Timing(IntEnum):
 
     STATED = 0  # It gave its own time.
     RECEIVED = 1  # A revision or retraction that gave none.
-    REBASED = 2  # The same, in an upload that moved the series to another base.
+    REBASED = 2  # Any value that gave none, in an upload that moved the series to another base.
     SCHEDULED = 3  # A first value that gave none: timed by the publication lag.
     NEXT = 4  # The same, dated after all that was stored before its upload.
     CORRECTION = 5  # It takes the place of the entry that it corrects.

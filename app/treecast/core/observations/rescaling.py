@@ -1,10 +1,10 @@
 """Splits, dividend adjustments and rebasings: an upload that moves a series to another base."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from treecast.core.arrays import Dates, Floats
-from treecast.core.observations.definition import Definition
-from treecast.errors import Conflict
 
 # Adjusted closes are often worked out in single precision.
 _NOISE = 2e-6
@@ -12,38 +12,36 @@ _COARSEST = 0.01
 _SAMPLE = 200
 
 
-def check_rescaling(
-    series: Definition, stored: tuple[Dates, Floats], sent: tuple[Dates, Floats], correct: bool
-) -> bool:
-    """Whether `sent` rescales the start of its overlap. Refuses it if that leaves two bases."""
+@dataclass(frozen=True)
+class Rescaling:
+    factor: float
+    start: np.datetime64
+    stored: Dates
+    omitted: Dates  # stored dates that it would leave on the old base
+    spares_vintages: bool = False  # as a correction, it would leave older vintages there
+
+
+@np.errstate(all="ignore")
+def find_rescaling(
+    stored: tuple[Dates, Floats], sent: tuple[Dates, Floats], is_price: bool, correct: bool
+) -> Rescaling | None:
+    """Whether `sent` changes the start of its overlap with `stored` by one factor."""
     (dates, values), (sent_dates, sent_values) = stored, sent
     _, places, rows = np.intersect1d(dates, sent_dates, assume_unique=True, return_indices=True)
     old, new = values[places], sent_values[rows]
-    with np.errstate(all="ignore"):
-        run = rescaled_run(old, new, is_price=series.kind == "price")
-        if not run:
-            return False
-        factor = float(np.nanmedian(new[:run] / old[:run]))
-        first, last = places[0], places[run - 1]
-        # A correction may bring a stretch back to the base of its neighbours.
-        if first > 0 and (not correct or _opens_gap(values[first - 1], old[0], new[0])):
-            omitted = f"the stored dates from {dates[0]} to {dates[first - 1]}"
-        elif last - first >= run:
-            omitted = f"the stored date {np.setdiff1d(dates[first:last], sent_dates)[0]}"
-        elif run == len(old) and last + 1 < len(dates):
-            if not _opens_gap(values[last + 1], old[-1], new[-1]):
-                return True
-            omitted = f"the stored dates from {dates[last + 1]} to {dates[-1]}"
-        else:
-            return True
-    raise Conflict(
-        f"The upload rescales '{series.id}' by {factor:.6g} from {dates[first]}, as after a split, "
-        f"a dividend adjustment or a rebasing, but omits {omitted}. That would leave two bases "
-        f"in one series. Send the full history, from {dates[0]} to {dates[-1]} or later."
-    )
+    if not (run := _rescaled_run(old, new, is_price)):
+        return None
+    start, stop = places[0], places[run - 1] + 1
+    # A correction may bring a stretch back to the base of the values before it.
+    if start and (not correct or _opens_gap(values[start - 1], old[0], new[0])):
+        start = 0
+    if run == len(old) and stop < len(dates) and _opens_gap(values[stop], old[-1], new[-1]):
+        stop = len(dates)
+    factor = float(np.nanmedian(new[:run] / old[:run]))
+    return Rescaling(factor, dates[places[0]], dates, np.setdiff1d(dates[start:stop], sent_dates))
 
 
-def rescaled_run(old: Floats, new: Floats, is_price: bool) -> int:
+def _rescaled_run(old: Floats, new: Floats, is_price: bool) -> int:
     """How many values from the start are the old ones times one factor, to their rounding."""
     usable = np.flatnonzero((old != 0) | (new != 0))
     old, new = old[usable], new[usable]

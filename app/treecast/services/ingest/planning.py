@@ -10,6 +10,7 @@ from treecast.contract.base import Notice
 from treecast.contract.observations import UploadOptions
 from treecast.core.observations.changes import Changes, plan_changes
 from treecast.core.observations.log import Log
+from treecast.core.observations.rescaling import Rescaling
 from treecast.core.observations.rows import MAX_ROWS_LISTED, Rows
 from treecast.core.signals.history import to_instant
 from treecast.errors import Conflict
@@ -67,11 +68,40 @@ def refuse_old_file(plans: Sequence[Plan]) -> None:
         )
 
 
+def refuse_two_bases(plans: Sequence[Plan]) -> None:
+    for plan in plans:
+        if not (rescaling := plan.changes.rescaling):
+            continue
+        if len(omitted := rescaling.omitted):
+            raise Conflict(
+                f"{_describe(plan.read.id, rescaling)} It omits {len(omitted):,} of the stored "
+                f"dates, the first {omitted[0]}, which would leave two bases in one series. Send "
+                f"the full history, from {rescaling.stored[0]} to {rescaling.stored[-1]} or later."
+            )
+        if rescaling.spares_vintages:
+            raise Conflict(
+                f"{_describe(plan.read.id, rescaling)} A correction would leave its older vintages "
+                "on the old base, and so two bases in one series. Leave `on_conflict` out."
+            )
+
+
+def _describe(series_id: str, rescaling: Rescaling) -> str:
+    return (
+        f"The upload rescales '{series_id}' by {rescaling.factor:.6g} from {rescaling.start}, as "
+        "after a split, a dividend adjustment or a rebasing."
+    )
+
+
 def _warnings(series_id: str, changes: Changes, now: np.datetime64) -> list[Notice]:
     warnings = []
-    if changes.rescaled:
-        message = f"'{series_id}' was rescaled, as by a split, a dividend or a rebasing."
-        warnings.append(Notice(code="rescaled", message=message))
+    if changes.rescaling:
+        warnings.append(Notice(code="rescaled", message=_describe(series_id, changes.rescaling)))
+    if changes.reverting and not changes.novel:
+        message = (
+            f"Each revision of '{series_id}' is back to an earlier value, the first for "
+            f"{changes.reverting.dates[0]}. Check that its column is not an old one."
+        )
+        warnings.append(Notice(code="reverted", message=message))
     times = changes.entries["time"]
     if len(embargoed := times[times > now]):
         message = (

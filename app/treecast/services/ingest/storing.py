@@ -13,7 +13,7 @@ from treecast.contract.observations import (
     UploadResult,
 )
 from treecast.files.types import SeriesRows
-from treecast.services.ingest.planning import Plan, plan_series, refuse_old_file
+from treecast.services.ingest.planning import Plan, plan_series, refuse_old_file, refuse_two_bases
 from treecast.services.series import describe
 from treecast.services.series_changes import save_changes
 from treecast.store.database import Database
@@ -43,6 +43,7 @@ def store_rows(
                 for series, read in zip(stored, part, strict=True)
             ]
         refuse_old_file(plans)
+        refuse_two_bases(plans)
         changes = [plan.change for plan in plans if plan.change]
         if options.dry_run:
             after = {change.series.id: change.series for change in changes}

@@ -87,6 +87,12 @@ def test_parquet_dates(dates):
     assert read(parquet(columns)) == {"a": A}
 
 
+def test_parquet_with_delta_encoded_text():
+    columns = {"series": ["a", "a"], "date": DAYS, "value": [1.234, 2.5]}
+    encoding = {"series": "DELTA_BYTE_ARRAY"}
+    assert read(parquet(columns, use_dictionary=False, column_encoding=encoding)) == {"a": A}
+
+
 def test_parquet_from_pandas():
     frame = pd.DataFrame({"a": [1.234, 2.5]}, index=pd.to_datetime(DAYS))
     assert read(frame.to_parquet()) == {"a": A}

@@ -171,3 +171,12 @@ def test_the_start_of_a_real_time_period_is_when_a_value_was_available():
 def test_a_series_may_be_named_like_a_part_of_a_date_or_of_a_long_file():
     text = f"date,DIA,MO,signal,y\n{JAN},280.5,47.5,1,1\n{FEB},254.5,40.5,,2\n"
     assert list(read(text)) == ["dia", "mo", "signal", "y"]
+
+
+def test_series_alone_takes_the_column_that_is_headed_as_the_value():
+    text = f"geo,TIME_PERIOD,OBS_VALUE,DECIMALS\nDE,{JAN},1,2\nDE,{FEB},2,2\n"
+    assert read(text, series="a") == {"a": A}
+
+
+def test_a_code_that_starts_with_a_currency_is_no_number():
+    assert list(read(f"Date;D1;Value\n{JAN};EUR1;1.07\n{JAN};USD1;0.97\n")) == ["eur1", "usd1"]

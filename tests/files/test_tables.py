@@ -105,9 +105,20 @@ def test_a_file_without_a_header_needs_series():
         ("name,height\nAda,170\n", "no column or row of dates"),
         ("date\n2020-01-01\n", "no column"),
         ("<!DOCTYPE html><p>Too many requests</p>", "web page"),
+        ('// rates\n{"observations": []}', "valid JSON"),
         (b"\x1f\x8b\x08", "compressed"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "not CSV"),
     ],
 )
 def test_what_is_no_table_is_refused_by_name(text, cause):
     assert cause in refusal(text).detail
+
+
+def test_rows_with_neither_date_nor_value_do_not_cut_a_long_table():
+    text = "series,date,value\na,2020-01-30,1.5\n\na,,\na,,\n#N/A,#N/A,#N/A\na,2020-01-31,2.5\n"
+    assert read(text) == {"a": A}
+
+
+def test_a_later_header_may_number_its_columns():
+    text = ",Low,2\n202001,1,2\n\nEqual weights\n,Low,2\n202001,3,4\n"
+    assert read(text, table=2) == {"low": [("2020-01-31", 3)], "2": [("2020-01-31", 4)]}

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from treecast.core.arrays import Bools, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
-from treecast.files.cells import filled, listing, matches, quote
-from treecast.files.date_forms import likely_dates, possible_dates, spelt_as_dates
+from treecast.files.cells import filled, listing, matches, quote, row_refusal
+from treecast.files.date_forms import NO_DATE, likely_dates, possible_dates, spelt_as_dates
 from treecast.files.grid import Grid
 from treecast.files.number_forms import number_like
 
@@ -206,25 +206,22 @@ def _across(grid: Grid) -> Axis | None:
         if firsts[2 * column : 2 * column + 2] == firsts[:2]:
             message = "a second table with dates across starts here. Send each on its own."
             line = int(turned.lines[column])
-            raise InvalidInput(f"Row {line}: {message}", [{"row": line, "message": message}])
+            raise row_refusal(line, message)
     return Axis(turned, [0], dated)
 
 
-def _no_dates(grid: Grid) -> InvalidInput:
+def _no_dates(grid: Grid) -> NoTable:
     for row in range(min(grid.height, 20)):
         headers = grid.row(row)
         for column in (c for c, header in enumerate(headers) if words.fold(header) in words.DATE):
-            texts = grid.column(column)
-            bad = np.flatnonzero(filled(texts) & ~likely_dates(texts))
-            if not filled(texts)[row + 1 :].any():
+            cells = grid.cells(np.arange(row + 1, grid.height), [column], headers)
+            if not filled(cells.text).any():
                 return NoTable("The file has a header but no rows of data.")
-            try:
-                grid.cells(bad[bad > row], [column], headers).refuse(
-                    bad[bad > row] >= 0, "is not a date. Write it as 2024-12-31."
-                )
-            except InvalidInput as error:
-                return NoTable(error.detail, error.errors)
+            if len(bad := np.flatnonzero(filled(cells.text) & ~likely_dates(cells.text))):
+                refusal = cells.refusal(bad, NO_DATE)
+                return NoTable(refusal.detail, refusal.errors)
+    split = f" It was split at each {grid.delimiter!r}." if grid.delimiter else ""
     return NoTable(
         "The file has no column or row of dates beside its values. Head the column `date`, and "
-        "separate the columns by commas, semicolons or tabs."
+        f"separate the columns by one of comma, semicolon and tab.{split}"
     )

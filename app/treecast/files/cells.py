@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -25,9 +24,9 @@ class Cells:
     def refuse(self, bad: Bools, problem: str) -> None:
         """Raise if any cell is `bad`. `problem` goes on from the cell's text."""
         if bad.any():
-            self.refuse_at(np.flatnonzero(bad), problem)
+            raise self.refusal(np.flatnonzero(bad), problem)
 
-    def refuse_at(self, indices: Ints | Sequence[int], problem: str) -> NoReturn:
+    def refusal(self, indices: Ints | Sequence[int], problem: str) -> InvalidInput:
         errors = []
         for index in indices[:MAX_ERRORS]:
             row, column = self.place(int(index))
@@ -37,7 +36,11 @@ class Cells:
         detail = f"Row {first['row']}, column {quote(str(first['column']))}: {first['message']}"
         if len(indices) > 1:
             detail += f" The same goes for {len(indices) - 1:,} more."
-        raise InvalidInput(detail, errors)
+        return InvalidInput(detail, errors)
+
+
+def row_refusal(row: int, message: str) -> InvalidInput:
+    return InvalidInput(f"Row {row}: {message}", [{"row": row, "message": message}])
 
 
 def quote(text: str) -> str:

@@ -7,6 +7,8 @@ import pyarrow as pa
 from treecast.core.arrays import Bools
 from treecast.files.cells import matches
 
+NO_DATE = "is not a date. Write it as 2024-12-31, 2024-12, 2024Q4 or 2024."
+
 # In English, German, French, Spanish, Italian, Dutch and Portuguese.
 _MONTH_NAMES = (
     "jan january januar jän janv janvier ene enero gen gennaio januari janeiro",

@@ -18,7 +18,6 @@ from treecast.terms import Frequency
 SPELLINGS: tuple[Frequency | None, ...] = (None, "weekly", "monthly", "quarterly", "annual")
 MONTHS_IN = np.array([0, 0, 1, 3, 12])
 _EXCEL_EPOCH = np.datetime64("1899-12-30")
-_NO_DATE = "is not a date. Write it as 2024-12-31, 2024-12, 2024Q4 or 2024."
 
 Parts = defaultdict[str, Ints]
 """By the name of a pattern's group, the number in each text, or -1."""
@@ -42,7 +41,7 @@ def read_dates(cells: Cells, day_first: bool | None = None) -> DateColumn:
     if (counted := _read_counts(text)) is not None:
         return counted.take(codes)
     parts = _split(text)
-    cells.refuse((parts["year"] < 0)[codes], _NO_DATE)
+    cells.refuse((parts["year"] < 0)[codes], date_forms.NO_DATE)
     short = parts["year_digits"] == 2
     parts["year"] = np.where(short, _full_year(parts["year"]), parts["year"])
     order = _settle_order(parts, cells, codes, day_first)
@@ -120,7 +119,7 @@ def _settle_order(
                 "Pass day_first=true or day_first=false.",
             )
         if day_first and _could_start_with_year(parts):
-            cells.refuse_at(
+            raise cells.refusal(
                 [0],
                 "can be read with the day or the year first. "
                 "Pass day_first=true, or write the years in full.",
@@ -145,7 +144,7 @@ def _settle_parts(parts: Parts, text: pa.Array, cells: Cells, codes: Ints) -> No
     if single.any():
         decimal = single & matches(text, r"\d+\.\d")
         if (part[given & ~single] < 10).any() or part[given].max() > 10 > 1 >= part[single].max():
-            cells.refuse((decimal & (part > 1))[codes], _NO_DATE)
+            cells.refuse((decimal & (part > 1))[codes], date_forms.NO_DATE)
             part = np.where(decimal, 10, part)
         elif part.max() == 4 and (part[given] > 0).all() and np.ptp(parts["year"][given]) > 0:
             parts["quarter"] = np.where(given, part, parts["quarter"])

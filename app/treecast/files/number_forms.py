@@ -12,7 +12,9 @@ SPACES = "'’ \u00a0\u202f\u2009"
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _MINUS = "[-−–]"
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY)"
+_SYMBOL = r"[A-Z]{0,2}\$|[€£¥₹₩₽]"
+_CODE = "USD|EUR|GBP|CHF|JPY"
+_CURRENCY = f"(?:{_SYMBOL}|(?:{_CODE}) )"  # EUR1 is a name.
 _SPACE = "[ \u00a0\u202f]*"
 SCALES = {"k": "e3", "K": "e3", "M": "e6", "mn": "e6", "B": "e9", "bn": "e9", "T": "e12"}
 
@@ -29,7 +31,7 @@ WITH_COMMA = _number(",", ".")
 DECORATED = (
     rf"(?:{_CURRENCY}{_SPACE})?(?P<before>\(|{_MINUS}|\+)?{_SPACE}(?:{_CURRENCY}{_SPACE})?"
     rf"(?P<digits>[.,]?\d(?:[\d.,{SPACES}]*\d)?{_EXPONENT})"
-    rf"(?P<scale>{'|'.join(SCALES)})?{_SPACE}(?:(?P<percent>%)|{_CURRENCY})?"
+    rf"(?P<scale>{'|'.join(SCALES)})?{_SPACE}(?:(?P<percent>%)|{_SYMBOL}|{_CODE})?"
     rf"(?P<after>\)|{_MINUS})?"
 )
 STATUS_FLAG = r" [bcdefnprsuz]{1,3}$"

@@ -25,6 +25,7 @@ _OTHER_FORMATS = {
     "compressed": re.compile(rb"\x1f\x8b|BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd"),
     "a PDF": re.compile(rb"%PDF"),
     "a web page or XML": re.compile(rb"(?i)(\xef\xbb\xbf)?\s{0,99}<(!doctype|html|\?xml|table)"),
+    "neither a table nor valid JSON": re.compile(rb'(?s).{0,200}\{\s{0,99}"observations"\s?:'),
 }
 
 
@@ -54,7 +55,7 @@ def _open(content: bytes, options: ReadOptions) -> tuple[Axis, Sheet | None]:
         raise InvalidInput("The file is empty.")
     for name, start in _OTHER_FORMATS.items():
         if start.match(content):
-            raise InvalidInput(f"The file is {name}. Send CSV, Excel or Parquet.")
+            raise InvalidInput(f"The file is {name}. Send CSV, Excel, Parquet or JSON.")
     # Each format's libraries load with its first file.
     if content.startswith(b"PAR1"):
         from treecast.files.formats.parquet import read_parquet as read_grid
@@ -80,10 +81,11 @@ def _open_workbook(content: bytes, options: ReadOptions) -> tuple[Axis, Sheet]:
 
 def _refuse_strays(axis: Axis, table: Table, header: Header) -> None:
     grid, names = axis.grid, header.names
-    strays = np.array(header.strays + table.strays, dtype=np.int64)
-    grid.cells(strays, axis.columns[:1], names).refuse(
-        strays >= 0, "is not a date, and its row is among the data. Correct it, or remove the row."
-    )
+    if strays := header.strays + table.strays:
+        raise grid.cells(np.array(strays), axis.columns[:1], names).refusal(
+            range(len(strays)),
+            "is not a date, and its row is among the data. Correct it, or remove the row.",
+        )
     if grid.format == "csv" and any(names) and not grid.transposed:
         last = max(column for column, name in enumerate(names) if name)
         beyond = range(max(last, *axis.columns) + 1, grid.width)

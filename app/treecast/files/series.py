@@ -8,7 +8,7 @@ import numpy as np
 from treecast.contract.base import normalise_id
 from treecast.core.arrays import Bools, Floats, Instants, Ints
 from treecast.errors import InvalidInput
-from treecast.files.cells import Cells, distinct, quote
+from treecast.files.cells import Cells, distinct, quote, row_refusal
 from treecast.files.dates import MONTHS_IN, SPELLINGS, DateColumn
 from treecast.files.limits import MAX_SERIES, check_limit
 from treecast.files.types import SeriesRows
@@ -115,5 +115,4 @@ def _of_one_frequency(id: str, observed: Observed, frequency: Frequency | None) 
 
 def _refuse_rows(id: str, observed: Observed, bad: Bools, problem: str) -> None:
     if bad.any():
-        row, message = int(observed.lines[bad.argmax()]), f"{quote(id)} {problem}"
-        raise InvalidInput(f"Row {row}: {message}", [{"row": row, "message": message}])
+        raise row_refusal(int(observed.lines[bad.argmax()]), f"{quote(id)} {problem}")

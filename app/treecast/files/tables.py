@@ -11,6 +11,7 @@ from treecast.files.cells import matches
 from treecast.files.limits import MAX_HEADER_ROWS, MAX_TABLES, check_limit
 from treecast.files.number_forms import missing_like, number_like
 
+_MAX_UNDATED = 20_000
 _BROKEN_DATE = r"\d[-\d/.: TQM]*"
 _COMMENT = r"# .*|```"
 
@@ -49,8 +50,11 @@ class Table:
 def find_tables(axis: Axis) -> list[Table]:
     held = np.asarray(axis.grid.filled().any(axis=0))
     dated, undated = np.flatnonzero(axis.dated), np.flatnonzero(held & ~axis.dated)
-    if len(undated) > 100 * MAX_TABLES:
-        return [Table([], [dated], undated[undated > dated[0]].tolist() or undated[1:].tolist())]
+    markers = missing_like(axis.grid.block(undated)).reshape(axis.grid.width, len(undated))
+    undated = undated[~markers.all(axis=0)]
+    if len(undated) > _MAX_UNDATED:
+        # Too many to be headings, so none is told from a fault.
+        return [Table([], [dated], undated[1:].tolist())]
     gaps: dict[int, list[Undated]] = {}
     for position, row in zip(
         np.searchsorted(dated, undated).tolist(), _describe(axis, undated, held), strict=True
@@ -111,13 +115,17 @@ def _header_in(gap: list[Undated], axis: Axis, table: Table) -> int | None:
     if axis.grid.transposed:
         return None
     for index, row in enumerate(gap):
-        if row.has_numbers or not row.has_words or row.has_digit:
+        if not row.has_words or row.has_digit:
             continue
         set_off = any(above.after_blank for above in gap[: index + 1])
         if words.names_dates(row.label):
-            if set_off or index or not _repeats_head(row, axis, table):
-                return index
-        elif set_off or (index and not row.label):
+            starts = set_off or index > 0 or not _repeats_head(row, axis, table)
+        elif row.label:
+            starts = set_off
+        else:
+            starts = (set_off or index > 0) and any(a.has_words and not a.label for a in table.head)
+        # Under a title of its own, a header may number its columns.
+        if starts and (not row.has_numbers or (set_off and index > 0)):
             return index
     return None
 

@@ -13,7 +13,7 @@ from pyarrow import csv
 
 from treecast.core.arrays import Ints
 from treecast.errors import InvalidInput
-from treecast.files.cells import as_bools
+from treecast.files.cells import as_bools, row_refusal
 from treecast.files.grid import Grid
 from treecast.files.limits import check_shape
 
@@ -46,7 +46,8 @@ def _decode(content: bytes) -> str:
         if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
             return text
     raise InvalidInput(
-        "The file is not CSV in UTF-8, UTF-16 or Windows-1252, nor an Excel or Parquet file."
+        "The file is not CSV, Excel or Parquet: it holds NUL, or other bytes that are no text "
+        "in UTF-8, UTF-16 or Windows-1252."
     )
 
 
@@ -104,5 +105,5 @@ def _lines_around_breaks(text: pa.Array, lines: Ints, delimiter: str) -> Ints:
     if swallowed.any():
         line = int(lines[swallowed.argmax() % len(lines)])
         message = "a quote opens here and takes in the rows below. Close it, or remove it."
-        raise InvalidInput(f"Row {line}: {message}", [{"row": line, "message": message}])
+        raise row_refusal(line, message)
     return np.asarray(lines)

@@ -26,24 +26,37 @@ def read_parquet(content: bytes) -> Grid:
 
 
 def _read_within_limits(content: bytes) -> pa.Table:
+    # No column's own metadata is asked for: if it is damaged, pyarrow aborts the process.
     metadata = pq.read_metadata(pa.BufferReader(content))
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     limits.check_shape(sum(group.num_rows for group in groups), metadata.num_columns)
     unpacked = sum(group.total_byte_size for group in groups)
     limits.check_limit(unpacked, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
     names = [field.name for field in metadata.schema.to_arrow_schema() if _is_plain(field.type)]
-    # Text stays encoded until its size is known: one long string can fill a million rows.
-    file = pq.ParquetFile(pa.BufferReader(content), metadata=metadata, read_dictionary=names)
-    table = file.read(names, use_threads=False)
-    table.validate(full=True)
-    size = sum(
-        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
-        for column in table.columns
-        for chunk in column.chunks
-        if pa.types.is_dictionary(chunk.type)
-    )
-    limits.check_limit(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
-    return table
+    try:
+        # One long string can fill a million rows, so text stays encoded until it is measured.
+        return _read_batches(content, names, encoded=names, rows=2**20)
+    except OSError:
+        # Delta-encoded text cannot stay encoded. No string is longer than its file.
+        rows = max(limits.MAX_UNPACKED_BYTES // max(unpacked, 2**16), 1)
+        return _read_batches(content, names, encoded=[], rows=rows)
+
+
+def _read_batches(content: bytes, names: list[str], encoded: list[str], rows: int) -> pa.Table:
+    file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=encoded)
+    batches, size = [], 0
+    for batch in file.iter_batches(rows, columns=names, use_threads=False):
+        batch.validate(full=True)
+        size += sum(map(_unpacked_size, batch.columns))
+        limits.check_limit(size, limits.MAX_UNPACKED_BYTES, "bytes or more when unpacked")
+        batches.append(batch)
+    return pa.Table.from_batches(batches) if batches else file.schema_arrow.empty_table()
+
+
+def _unpacked_size(column: pa.Array) -> int:
+    if pa.types.is_dictionary(column.type):
+        return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+    return int(column.nbytes)
 
 
 def _is_plain(kind: pa.DataType) -> bool:

@@ -13,7 +13,10 @@ from treecast.files.types import SeriesRows
 
 def read_wide(source: Source, value_columns: list[int]) -> list[SeriesRows]:
     names = _names(source, value_columns)
-    columns = _asked_for(source, names) or value_columns
+    columns = _asked_for(source, names)
+    if not columns and source.options.series is not None:
+        columns = source.headed(words.VALUE - {"y"}, value_columns)
+    columns = columns or value_columns
     names = {c: source.header.names[c] for c in columns} | names
     ids = series_ids([names[column] for column in columns], source.options.series)
     id_of = dict(zip(columns, ids, strict=True))

@@ -58,12 +58,12 @@ def describe(
             for i in range(size):
                 inside = 1.0 if (sample[i] >= lower) & (sample[i] <= upper) else 0.0
                 total += sample[i]
-                squares += sample[i] * sample[i]
+                squares += (sample[i] - lower) ** 2
                 inner_total += inside * sample[i]
                 inner_size += inside
             mean = total / size
             figures[MEAN, origin, level] = mean
-            figures[VARIANCE, origin, level] = max(squares / size - mean * mean, 0.0)
+            figures[VARIANCE, origin, level] = max(squares / size - (mean - lower) ** 2, 0.0)
             figures[INNER_MEAN, origin, level] = inner_total / inner_size if inner_size else mean
 
         reached = at_most = 0.0

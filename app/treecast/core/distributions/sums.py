@@ -7,9 +7,9 @@ import numpy as np
 from treecast.core.arrays import Floats, Ints
 from treecast.core.distributions.samples import Samples
 
-_POINTS = 512
+_POINTS = 256  # a power of two
 _DEVIATIONS = 5.0  # that the grid reaches to each side, beyond the sample's own range
-_HALVINGS = 32
+_HALVINGS = 28
 
 
 class Sums(NamedTuple):
@@ -25,11 +25,11 @@ def convolve(samples: Samples, means: Floats, variances: Floats, draws: int) -> 
     """`means` and `variances` are (n, max_levels), of one draw."""
     origin, level = np.nonzero(np.arange(means.shape[1]) < samples.levels[:, None])
     owner, place = np.nonzero(samples.depths[origin] > level[:, None])
-    mean = means[origin, level]
+    mean, variance = means[origin, level], variances[origin, level]
     deviations = samples.returns[origin[owner], place] - mean[owner]
     sizes = np.bincount(owner)
     farthest = np.maximum.reduceat(np.abs(deviations), sizes.cumsum() - sizes)
-    reach = farthest + _DEVIATIONS * np.sqrt(draws * variances[origin, level])
+    reach = farthest + _DEVIATIONS * np.sqrt(draws * variance)
     step = np.maximum(np.minimum(reach, draws * farthest), 1e-15) / (_POINTS // 2 - 8)
 
     # Sharing a return between its two neighbours on the grid keeps the mean. The grid is a ring.
@@ -37,11 +37,14 @@ def convolve(samples: Samples, means: Floats, variances: Floats, draws: int) -> 
     below = np.floor(position).astype(np.int64)
     share = position - below
     cells = len(origin) * _POINTS
-    masses = np.bincount(owner * _POINTS + below % _POINTS, 1 - share, cells)
-    masses += np.bincount(owner * _POINTS + (below + 1) % _POINTS, share, cells)
+    masses = np.bincount(owner * _POINTS + (below & (_POINTS - 1)), 1 - share, cells)
+    masses += np.bincount(owner * _POINTS + ((below + 1) & (_POINTS - 1)), share, cells)
     spectrum = np.fft.rfft(masses.reshape(-1, _POINTS)) * (1 / sizes[:, None])
     summed = np.fft.fftshift(np.fft.irfft(spectrum**draws), axes=1)
 
+    # The sharing widened the sample a little: narrow the grid by as much.
+    widening = step**2 * np.bincount(owner, share * (1 - share)) / sizes
+    step *= np.sqrt((variance + 1e-40) / (variance + widening + 1e-40))
     cumulative = np.zeros((len(origin), _POINTS + 1))
     np.cumsum(summed, axis=1, out=cumulative[:, 1:])
     return Sums(cumulative, draws * mean - (_POINTS + 1) / 2 * step, step, samples.levels)

@@ -16,6 +16,7 @@ from treecast.core.tree.growth import Trees
 class Course:
     returns: Floats
     start: int  # the row before the target first moves
+    realized: dict[int, Floats]  # the outcomes, by ascending horizon from 1
     naive: Floats  # per row of horizon
     columns: Columns
     trees: Trees

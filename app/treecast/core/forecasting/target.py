@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from treecast.core.arrays import Floats
+from treecast.core.arrays import Bools, Floats
 from treecast.core.signals.panel import Panel
 from treecast.errors import Conflict
 
 _LARGEST_RETURN = 1e12
+_HALT_ROWS = 10
 _NO_MOVE = 1e-13  # a price that grows at one rate gives returns that differ by rounding
 
 
@@ -33,5 +34,11 @@ def flat_start(returns: Floats) -> int:
     return int(moves[0]) - 1 if len(moves) else 0
 
 
-def _moved(returns: Floats) -> np.ndarray:
+def halted(returns: Floats) -> Bools:
+    """The rows by which the price has stood still for so long that it is not being traded."""
+    rows = np.arange(len(returns))
+    return np.asarray(rows - np.maximum.accumulate(rows * (returns != 0)) >= _HALT_ROWS)
+
+
+def _moved(returns: Floats) -> Bools:
     return np.asarray(np.abs(returns - returns[:1]) > _NO_MOVE)

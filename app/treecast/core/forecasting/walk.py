@@ -62,6 +62,7 @@ def walk(
     course = Course(
         returns=returns,
         start=start,
+        realized={horizon: outcomes(returns, horizon) for horizon in sorted({1, *needs.met})},
         naive=naive_returns(returns, cadence.rows_per_year, settings.naive),
         columns=columns,
         trees=Trees.grow(columns, window, refresh_every, settings.side),
@@ -83,7 +84,7 @@ def walk(
         tree=tree,
         values=columns.latest[path[path >= 0]].tolist(),
         naive=float(course.naive[-1]),
-        warnings=warnings_of(settings.preset, tree, needs),
+        warnings=warnings_of(settings.preset, returns[-window:], tree, needs),
         needs=needs,
         outlook=run.outlook,
     )
@@ -94,7 +95,7 @@ def walk(
 def _steps(course: Course, run: Run, horizon: int, quantiles: Sequence[float] | None) -> Steps:
     """Without `quantiles`, there is no detail."""
     first, prediction = course.first_origins[horizon], run.predictions[horizon]
-    realized = outcomes(course.returns, horizon)[first:]
+    realized = course.realized[horizon][first:]
 
     def at(probabilities: Sequence[float] | Floats) -> Floats:
         places = np.searchsorted(course.probabilities, probabilities)

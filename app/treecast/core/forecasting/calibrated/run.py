@@ -14,17 +14,17 @@ from treecast.core.forecasting.calibrated.scores import score
 from treecast.core.forecasting.calibrated.sources import Sources
 from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course, Run
-from treecast.core.forecasting.outcomes import outcomes
+from treecast.core.forecasting.target import halted
 
-_DOUBT = 25.0
+_DOUBT = 25.0  # at one row. It grows with the horizon, where a lucky record is easier to come by
 _LARGEST_OUTCOME = 8.0  # in scales, that a mean is learnt from
 
 
 def run_calibrated(course: Course) -> Run:
-    horizons = sorted({1, *course.first_origins})
-    excesses = {h: outcomes(course.returns, h) - h * course.naive for h in horizons}
+    horizons = list(course.realized)
+    excesses = {h: course.realized[h] - h * course.naive for h in horizons}
     for excess in excesses.values():
-        excess[: course.start + course.cadence.burn_in] = np.nan
+        excess[: course.start + course.cadence.burn_in] = excess[halted(course.returns)] = np.nan
     scores, usable = score(course.columns), course.columns.usable
     scale = scales(course, excesses, np.where(usable, scores, 0.0))
     standardised = {h: excesses[h] / scale[h] for h in horizons}
@@ -57,8 +57,8 @@ def _predict(
     sources: Sources,
     leaders: Ints,
 ) -> tuple[Prediction, Fit]:
-    raws = sources.raws(horizon)
-    trusts = trust(raws, centred, horizon, _DOUBT)
+    raws, doubt = sources.raws(horizon), _DOUBT * horizon**0.5
+    trusts = trust(raws, centred, horizon, doubt)
     tilt = (trusts * raws).sum(axis=0)
 
     # The base is of what the tilt leaves unexplained. Its mean would move the estimate off the
@@ -66,16 +66,16 @@ def _predict(
     rest = _tamed(standardised) - tilt
     mean = base_means(rest, horizon)
     drift = mean * drift_share(rest, horizon, course.cadence.rows_per_year)
-    unexplained = standardised - tilt
-    quantiles, ranks, cumulative = walk_base(
-        unexplained, horizon, course.probabilities, unexplained - drift + mean
-    )
     estimate = horizon * course.naive + scale * (tilt + drift)
+    ranked = mean + (course.realized[horizon] - estimate) / scale
+    quantiles, ranks, cumulative = walk_base(
+        standardised - tilt, horizon, course.probabilities, ranked
+    )
     offsets = scale[:, None] * (quantiles - mean[:, None])
 
     # The levels lie around the estimate as far apart as the path's own record warrants.
     level_means, observations = sources.levels[horizon]
-    apart = scale * trust(raws[:1], centred, horizon, _DOUBT)[0]
+    apart = scale * trust(raws[:1], centred, horizon, doubt)[0]
     levels = estimate[:, None] + apart[:, None] * (level_means - raws[0][:, None])
 
     depth = sources.depths[-1]

@@ -5,16 +5,17 @@ import numpy as np
 from treecast.core.arrays import Bools, Floats
 from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.forecasting.cadence import Cadence
-from treecast.core.forecasting.calibrated.regression import regress
+from treecast.core.forecasting.calibrated.regression import Ridge
 from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course
+from treecast.core.forecasting.target import halted
 
 _POWER = 1.5  # of the mean that measures size: squares overreact to one crash
 _FLOOR = 0.02  # of the usual size, so that a flat stretch does not take the scale to zero
 _LEVERAGE = 0.2  # before any fit, a fall raises the scale by this much per unit of trend
 _PATH_SHARE = 0.3
 _PENALTY = 10.0
-_PENALTY_PER_SIGNAL = 15.0
+_SIGNAL_PENALTY = 15.0
 _SIGNAL_DOUBT = 2.0
 _LARGEST_RATIO = 10.0  # of an outcome to its scale, that is learnt from
 _LARGEST_SURPRISE = 40.0  # against recent moves
@@ -30,21 +31,14 @@ def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[
     """
     cadence = course.cadence
     surprises = _capped(course.returns - course.naive, course.returns != 0)
-    surprises[: course.start] = np.nan
+    surprises[: course.start] = surprises[halted(course.returns)] = np.nan
     start, features = _features(surprises, cadence)
-    penalties = np.append(1.0, np.full(features.shape[1] - 1, _PENALTY))
+    penalties = (1.0, *[_PENALTY] * (features.shape[1] - 1))
+    ridge = Ridge(cadence.refit_every, penalties, _SIGNAL_PENALTY, _working_response)
     ratios = {h: _sizes(excess, surprises, h) / start for h, excess in excesses.items()}
-
-    def fit(features: Floats, penalties: Floats, horizon: int) -> Floats:
-        logs, _ = regress(
-            features, ratios[horizon], horizon, penalties, cadence.refit_every, _working_response
-        )
-        return _bounded(logs)
-
-    logs = {horizon: fit(features, penalties, horizon) for horizon in excesses}
-    if k := scores.shape[1]:
-        all_penalties = np.append(penalties, np.full(k, _PENALTY_PER_SIGNAL * k))
-        added = fit(np.hstack([features, scores]), all_penalties, 1) - logs[1]
+    logs = {h: _bounded(ridge.walk(features, ratios[h], h)[0]) for h in excesses}
+    if scores.any():
+        added = _bounded(ridge.walk(np.hstack([features, scores]), ratios[1], 1)[0]) - logs[1]
         added *= scores.any(axis=1)
         for horizon, own in logs.items():
             missed = _working_response(ratios[horizon], own) - own

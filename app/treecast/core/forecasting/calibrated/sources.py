@@ -9,10 +9,10 @@ from treecast.core.arrays import Floats, Ints
 from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.forecasting.calibrated.leaders import Leaders, filter_leaders
 from treecast.core.forecasting.calibrated.levels import level_means
-from treecast.core.forecasting.calibrated.regression import regress
+from treecast.core.forecasting.calibrated.regression import Ridge
 from treecast.core.forecasting.course import Course
 
-_PENALTY_PER_SIGNAL = 20.0
+_SIGNAL_PENALTY = 20.0
 _LARGEST_DEVIATIONS = 4.0  # the filter takes outcomes to be normal, so one crash must not decide
 
 
@@ -36,9 +36,9 @@ class Sources:
         leaders = filter_leaders(scores, usable, course.trees, next_row)
         paths = course.paths(leaders.attachments)
 
-        features, k = np.where(usable, scores, 0.0), scores.shape[1]
-        penalties = np.full(k, _PENALTY_PER_SIGNAL * k)
-        regression, weights = regress(features, next_row, 1, penalties, course.cadence.refit_every)
+        features = np.where(usable, scores, 0.0)
+        ridge = Ridge(course.cadence.refit_every, signal_penalty=_SIGNAL_PENALTY)
+        regression, weights = ridge.walk(features, next_row, 1)
         levels = level_means(scores, paths, outcomes)
         return cls(paths, levels, leaders, deviation, regression, weights * features[-1])
 

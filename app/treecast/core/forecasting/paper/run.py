@@ -7,7 +7,6 @@ import numpy as np
 from treecast.core.distributions.mixtures import mix
 from treecast.core.distributions.prediction import Prediction
 from treecast.core.forecasting.course import Course, Run
-from treecast.core.forecasting.outcomes import outcomes
 from treecast.core.forecasting.paper.attachment import attachments
 from treecast.core.forecasting.paper.cells import sample_cells
 from treecast.core.forecasting.paper.outlook import PaperOutlook
@@ -20,8 +19,7 @@ def run_paper(course: Course) -> Run:
     settings, n = course.settings, len(course.returns)
     paths = course.paths(attachments(course))
     signals = np.ascontiguousarray(course.columns.values.T)
-    realized = {horizon: outcomes(course.returns, horizon) for horizon in course.first_origins}
-    batches: dict[int, list[Prediction]] = {horizon: [] for horizon in realized}
+    batches: dict[int, list[Prediction]] = {horizon: [] for horizon in course.first_origins}
     first = min(course.first_origins.values())
     size = min(_BATCH_CELLS // course.window + 1, 256)
     one_row_means = np.zeros(n)
@@ -38,7 +36,7 @@ def run_paper(course: Course) -> Run:
                 horizon,
                 course.coverage,
                 course.probabilities,
-                realized[horizon][rows],
+                course.realized[horizon][rows],
                 kernel,
             )
             predictions.append(prediction)

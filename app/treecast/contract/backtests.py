@@ -18,13 +18,13 @@ from treecast.contract.base import Day, Id, Input, Instant, Notice, Page, Reply
 from treecast.contract.forecasts import DEFAULT_COVERAGE, Probability, Skill
 from treecast.contract.jobs import Job
 from treecast.contract.models import Horizon, Horizons, ModelDefinition
+from treecast.terms import Baseline
 
 MAX_SHUFFLES = 200
 MAX_QUANTILES = 99
 PAPER_PROTOCOL_SHUFFLES = 20
 LEVEL_PARTS = ("estimate", "lower", "upper")
 
-Baseline = Literal["historical", "no_signals", "level_0", "garch"]
 Bounds = tuple[float, float]
 ModelOrId = Annotated[
     Annotated[Id, Tag("[id]")] | Annotated[ModelDefinition, Tag("[definition]")],

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from treecast.core.evaluation.baselines import COSTS, Comparison, baseline_scores, compare
 from treecast.core.evaluation.bootstrap import Bounds, Correlation
 from treecast.core.evaluation.paper_protocol import PaperProtocol, monthly_ics, side_by_side
-from treecast.core.evaluation.plan import Baseline, Plan
+from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.progress import Report, Stages
 from treecast.core.evaluation.scores import Scores, covers, historical_scores, mean
 from treecast.core.evaluation.shuffling import (
@@ -27,6 +27,7 @@ from treecast.core.evaluation.skill import (
 from treecast.core.forecasting.settings import WalkSettings
 from treecast.core.forecasting.walk import Walk, walk
 from treecast.core.signals.panel import Panel
+from treecast.terms import Baseline
 
 
 @dataclass(frozen=True)

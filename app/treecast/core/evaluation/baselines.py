@@ -8,12 +8,13 @@ import numpy as np
 from treecast.core.arrays import Ints
 from treecast.core.evaluation.bootstrap import Bounds, ratio_interval
 from treecast.core.evaluation.garch import garch_scores
-from treecast.core.evaluation.plan import Baseline, Plan
+from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.progress import Report
 from treecast.core.evaluation.scores import Scores, gain, historical_scores, mean
 from treecast.core.forecasting.settings import WalkSettings
 from treecast.core.forecasting.walk import walk
 from treecast.core.signals.panel import Panel
+from treecast.terms import Baseline
 
 # Against one walk of the model.
 COSTS: Mapping[Baseline, float] = {"historical": 0.1, "no_signals": 0.4, "level_0": 0.7, "garch": 8}

@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-Baseline = Literal["historical", "no_signals", "level_0", "garch"]
+from treecast.terms import Baseline
 
 
 @dataclass(frozen=True)

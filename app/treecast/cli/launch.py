@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -12,12 +13,14 @@ import uvicorn
 
 from treecast.api.logs import configure_logging
 from treecast.contract.keys import KeyRequest
-from treecast.errors import InvalidInput
+from treecast.errors import InvalidInput, Unavailable
 from treecast.services.keys import create_key, list_keys
 from treecast.settings import load_settings
 from treecast.store.database import Database, open_database
 from treecast.store.migrations import migrate
 from treecast.worker.main import Worker
+
+DATABASE_PATIENCE_SECONDS = 10
 
 UVICORN_OPTIONS: dict[str, Any] = {
     "log_config": None,
@@ -36,7 +39,7 @@ def run_server(host: str, port: int, processes: int, worker: bool) -> None:
     database = open_database(settings.resolve_database_url())
     if processes > 1:
         _require_postgres(database, "Several processes need")
-    migrate(database)
+    _migrate_once_reachable(database)
     if not settings.api_key and not list_keys(database).keys:
         made = create_key(database, KeyRequest(name="first", scope="admin"))
         print(f"Made an admin key, which is shown only this once:\n\n  {made.key}\n", flush=True)
@@ -65,7 +68,7 @@ def run_worker() -> None:
     settings = load_settings()
     database = open_database(settings.resolve_database_url())
     _require_postgres(database, "A separate worker needs")
-    migrate(database)
+    _migrate_once_reachable(database)
     configure_logging()
 
     async def work_until_signalled() -> None:
@@ -80,6 +83,17 @@ def run_worker() -> None:
 
 def exit_cleanly(*_: object) -> None:
     sys.exit(0)
+
+
+def _migrate_once_reachable(database: Database) -> None:
+    """A database that starts or restarts beside the service gets a moment to come up."""
+    deadline = time.monotonic() + DATABASE_PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Unavailable):
+            migrate(database)
+            return
+        time.sleep(0.5)
+    migrate(database)
 
 
 def _require_postgres(database: Database, who_needs: str) -> None:

@@ -1,7 +1,4 @@
-"""What each technique finds: in random data, in a planted relation, and in given data.
-
-`python -m benchmarks.technique_findings` prints it as a table.
-"""
+"""What each technique finds: in random data, in a planted relation, and in given data."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -122,9 +119,3 @@ def _stated(found: Correlation) -> str:
     return (
         "{:.3f} ({:.3f} to {:.3f})".format(found.ic, *found.interval) if found.interval else "none"
     )
-
-
-if __name__ == "__main__":
-    header, *rows = findings()
-    for cells in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(cells), "|")

@@ -150,6 +150,19 @@ def test_a_rebased_index_has_its_new_months_on_no_day_beside_the_old_base(store)
     assert len(store.values("2024-06-30")) == 10
 
 
+@pytest.mark.parametrize(("factor", "refused"), [(0.9, True), (0.99, False)])
+def test_a_rebasing_is_noticed_among_the_revisions_that_come_with_it(store, factor, refused):
+    months = [(f"2020-{month:02}", 100.1234 + month) for month in range(1, 13)]
+    store.send(months)
+    noise = np.random.default_rng(0).normal(1, 0.003, 8)
+    revised = [(day, value * by) for (day, value), by in zip(months[4:], noise, strict=True)]
+    if refused:
+        with pytest.raises(Conflict, match="full history"):
+            store.send(scaled(revised, factor, decimals=4))
+    else:
+        assert store.send(scaled(revised, factor, decimals=4))["revised"] == 8
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -11,6 +11,9 @@ _NOISE = 2e-6
 _COARSEST = 0.01
 _SAMPLE = 200
 
+_REBASED_VALUES = 6
+_LEAST_REBASING = 0.03
+
 
 @dataclass(frozen=True)
 class Rescaling:
@@ -29,7 +32,7 @@ def find_rescaling(
     (dates, values), (sent_dates, sent_values) = stored, sent
     _, places, rows = np.intersect1d(dates, sent_dates, assume_unique=True, return_indices=True)
     old, new = values[places], sent_values[rows]
-    if not (run := _rescaled_run(old, new, is_price)):
+    if not (run := _rescaled_run(old, new, is_price) or _rebased_run(old, new)):
         return None
     start, stop = places[0], places[run - 1] + 1
     # A correction may bring a stretch back to the base of the values before it.
@@ -62,6 +65,16 @@ def _rescaled_run(old: Floats, new: Floats, is_price: bool) -> int:
     by_factor, by_amount = np.std(new - new.sum() / old.sum() * old), np.std(new - old)
     is_factor = np.ptp(old) > 0 and (exact or by_factor < by_amount / 2)
     return int(usable[run - 1]) + 1 if is_factor or (is_price and run > 2) else 0
+
+
+def _rebased_run(old: Floats, new: Floats) -> int:
+    """The same for an index that is revised as it is rebased: the factor dwarfs the revisions."""
+    moves = np.log(new / old)
+    if len(moves) < _REBASED_VALUES or not np.ptp(old[:_REBASED_VALUES]):
+        return 0
+    move = np.median(moves[:_REBASED_VALUES])
+    run = int(np.logical_and.accumulate(np.abs(moves - move) < abs(move) / 5).sum())
+    return run if run >= _REBASED_VALUES and abs(move) > _LEAST_REBASING else 0
 
 
 def _rounding(values: Floats) -> Floats:

@@ -14,11 +14,10 @@ from treecast.core.arrays import Dates, Floats
 from treecast.core.evaluation.backtest import backtest
 from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.shuffling import Rebuild, with_history_of
-from treecast.core.signals.history import History
+from treecast.core.signals.history import History, to_instant
 from treecast.core.signals.panel import Panel
 from treecast.services.backtest_requests import own_signals
 from treecast.services.backtest_rows import check_size, pack_rows
-from treecast.services.clock import naive_instant
 from treecast.services.definitions import walk_settings
 from treecast.services.jobs import JobOutput, Progress
 from treecast.services.panels import read_histories_of, series_panel
@@ -77,7 +76,7 @@ def rebuilder(
     """Makes every signal afresh: one that is made from the target must not keep the real order."""
 
     def rebuild(returns: Floats) -> Panel:
-        target = with_history_of(returns, histories[definition.target], naive_instant(as_of))
+        target = with_history_of(returns, histories[definition.target], to_instant(as_of))
         panel = series_panel({**histories, target.id: target}, definition, as_of).panel
         # Fits to shuffled returns are of no use to any other job, so none is kept.
         return add_model_signals(

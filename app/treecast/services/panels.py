@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+import numpy as np
+
 from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
 from treecast.contract.steps import PairStep, PeriodStep, SeriesSignal
 from treecast.contract.steps import Step as StepDefinition
 from treecast.core.signals.assembly import assemble_panel
-from treecast.core.signals.history import History
+from treecast.core.signals.history import History, to_datetime, to_instant
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Recipe, Step
 from treecast.errors import Conflict
-from treecast.services.clock import aware_instant, naive_instant, next_change_at
 from treecast.services.series import no_such_series
 from treecast.services.techniques import add_model_signals
 from treecast.store.database import Database
@@ -54,7 +55,7 @@ def series_panel(
     histories: Mapping[str, History], definition: ModelDefinition, as_of: datetime
 ) -> LoadedPanel:
     """The panel without its model signals. It reads nothing but `histories`."""
-    instant = naive_instant(as_of)
+    instant = to_instant(as_of)
     target = histories[definition.target]
     if target.kind == "indicator":
         raise Conflict(
@@ -66,7 +67,7 @@ def series_panel(
     return LoadedPanel(
         panel=assemble_panel(histories, target.id, recipes, instant),
         warnings=[],
-        late_at=aware_instant(target.overdue_at(instant)),
+        late_at=to_datetime(target.overdue_at(instant)),
         next_change_at=next_change_at(read, as_of),
         # Daily indicators are market figures, which are not revised.
         without_vintages=[
@@ -75,6 +76,13 @@ def series_panel(
             if each.kind == "indicator" and each.frequency != "daily" and not each.revised
         ],
     )
+
+
+def next_change_at(histories: Iterable[History], as_of: datetime) -> datetime | None:
+    """When the next value that is already stored becomes known."""
+    instant = to_instant(as_of)
+    to_come = np.concatenate([each.available_at[each.available_at > instant] for each in histories])
+    return to_datetime(to_come.min()) if len(to_come) else None
 
 
 def recipe_of(signal: SeriesSignal) -> Recipe:

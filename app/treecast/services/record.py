@@ -14,11 +14,10 @@ import sqlalchemy as sa
 from treecast.contract.backtests import LEVEL_PARTS, level_field, quantile_field
 from treecast.contract.record import RecordQuery, RecordRow
 from treecast.core.forecasting.outcomes import outcomes
-from treecast.core.signals.history import History
+from treecast.core.signals.history import History, to_instant
 from treecast.core.signals.target import target_returns
 from treecast.errors import Conflict, NotFound
 from treecast.files.writing import write_csv
-from treecast.services.clock import naive_instant
 from treecast.services.definitions import no_such_model
 from treecast.services.paging import first_page, numeric_cursor
 from treecast.services.states import read_states
@@ -143,7 +142,7 @@ def _add_outcomes(connection: sa.Connection, rows: list[dict[str, Any]], now: da
 def _outcomes(target: History, horizon: int, now: datetime) -> dict[date, float]:
     """By origin, on the target as it is known now. None are known of one that has no returns."""
     with suppress(Conflict):
-        dates, returns = target_returns(target, naive_instant(now))
+        dates, returns = target_returns(target, to_instant(now))
         if (returns > -1).all():
             realized = outcomes(returns, horizon)
             ended = ~np.isnan(realized)

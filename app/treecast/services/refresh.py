@@ -12,9 +12,8 @@ from treecast.contract.forecasts import DEFAULT_COVERAGE, DEFAULT_QUANTILES
 from treecast.contract.models import ModelDefinition
 from treecast.core.distributions.scoring import CRPS_PROBABILITIES
 from treecast.errors import TreecastError, Unavailable
-from treecast.services.clock import next_change_at
 from treecast.services.fitting import Fit, Subject, fit
-from treecast.services.panels import read_histories_of
+from treecast.services.panels import next_change_at, read_histories_of
 from treecast.services.states import REFRESH_PENDING, UNUSABLE_DATA
 from treecast.store import forecasts, models, queue
 from treecast.store.database import Database, Row, database_now

@@ -3,9 +3,9 @@
 from treecast.contract.models import ModelDefinition
 from treecast.contract.searches import SearchRequest
 from treecast.core.search.holdout import first_held_out_row
+from treecast.core.signals.history import to_instant
 from treecast.core.signals.target import target_returns
 from treecast.errors import InvalidInput
-from treecast.services.clock import naive_instant
 from treecast.services.definitions import resolve_definition
 from treecast.store.database import Database, database_now
 from treecast.store.observations import read_histories
@@ -21,6 +21,6 @@ def check_search(database: Database, request: SearchRequest) -> SearchRequest:
             raise InvalidInput.of("series", f"there is no series {names}. Upload it first")
         target = read_histories(connection, [request.target])[request.target]
         as_of = request.as_of or database_now(connection)
-    _, returns = target_returns(target, naive_instant(as_of))
+    _, returns = target_returns(target, to_instant(as_of))
     first_held_out_row(returns, target.frequency, request.horizon)
     return request.model_copy(update={"as_of": as_of})

@@ -14,12 +14,11 @@ from treecast.core.search.evolution import Breeding
 from treecast.core.search.genes import Genes
 from treecast.core.search.search import Problem, search
 from treecast.core.signals.columns import SignalReader
-from treecast.core.signals.history import History
+from treecast.core.signals.history import History, to_instant
 from treecast.core.signals.recipes import Recipe
 from treecast.core.signals.rows import Rows
 from treecast.core.signals.target import target_returns
 from treecast.errors import Conflict
-from treecast.services.clock import naive_instant
 from treecast.services.jobs import JobOutput, Progress
 from treecast.services.panels import read_histories_of
 from treecast.store.database import Database
@@ -35,7 +34,7 @@ def search_histories(
     histories: Mapping[str, History], request: SearchRequest, progress: Progress
 ) -> SearchResult:
     assert request.as_of, "check_search fixes it"
-    target, as_of = histories[request.target], naive_instant(request.as_of)
+    target, as_of = histories[request.target], to_instant(request.as_of)
     dates, returns = target_returns(target, as_of)
     reader = SignalReader(histories, Rows(dates, target.frequency, as_of))
     delay = min(request.delay or 0, len(dates))

@@ -17,6 +17,7 @@ from treecast.cli.commands.options import (
     connect,
     listed,
 )
+from treecast.terms import Baseline
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -59,7 +60,6 @@ def backtest(
     from treecast.cli.documents import SUFFIXES, read_document
     from treecast.cli.terminal import show
     from treecast.cli.views.jobs import show_backtest
-    from treecast.contract.backtests import Baseline
 
     with connect(as_json) as client:
         started = client.start_backtest(

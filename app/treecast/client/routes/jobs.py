@@ -11,10 +11,11 @@ from treecast.client.routes.base import Routes
 from treecast.client.routes.data import Period
 from treecast.client.routes.models import Definition
 from treecast.client.session import LONGEST_WAIT
-from treecast.contract.backtests import Backtest, BacktestList, Baseline, ForecastRow
+from treecast.contract.backtests import Backtest, BacktestList, ForecastRow
 from treecast.contract.jobs import Job
 from treecast.contract.searches import Search, SearchList
 from treecast.errors import Unavailable
+from treecast.terms import Baseline
 
 if TYPE_CHECKING:
     import pandas as pd

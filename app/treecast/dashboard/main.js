@@ -1,0 +1,55 @@
+// Shows the page that the address names.
+
+import { client } from "./api.js";
+import { fill } from "./dom.js";
+import { dataPage } from "./pages/data/page.js";
+import { seriesPage } from "./pages/data/series.js";
+import { definePage } from "./pages/define/page.js";
+import { evidencePage } from "./pages/evidence/page.js";
+import { modelPage } from "./pages/model/page.js";
+import { overviewPage } from "./pages/overview.js";
+import { readAddress } from "./shell/address.js";
+import { reportOutage } from "./shell/outage.js";
+import { offerThemes } from "./shell/theme.js";
+import { empty, failure, loading } from "./widgets/states.js";
+import { link } from "./widgets/links.js";
+
+const PAGES = new Map([
+  ["", { section: "models", build: overviewPage }],
+  ["model", { section: "models", build: modelPage }],
+  ["define", { section: "models", build: definePage }],
+  ["evidence", { section: "evidence", build: evidencePage }],
+  ["data", { section: "data", build: dataPage }],
+  ["series", { section: "data", build: seriesPage }],
+]);
+const NO_PAGE = { build: () => empty("There is no such page", link("", {}, "Go to the models")) };
+
+const main = document.querySelector("main");
+let visit = new AbortController();
+
+async function showPage() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const { page, query } = readAddress();
+  const { section, build } = PAGES.get(page) ?? NO_PAGE;
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.ariaCurrent = tab.dataset.section === section ? "page" : null;
+  }
+  reportOutage(null);
+  fill(main, loading());
+  try {
+    const content = await build(client(signal), query);
+    if (!signal.aborted) fill(main, content);
+  } catch (error) {
+    if (!signal.aborted) fill(main, failure(error, showPage));
+  }
+  document.title = [main.querySelector("h1")?.textContent, "treecast"].filter(Boolean).join(" · ");
+}
+
+addEventListener("hashchange", () => {
+  showPage();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+});
+offerThemes(document.querySelector("#theme"));
+showPage();

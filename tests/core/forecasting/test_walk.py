@@ -182,3 +182,10 @@ def test_a_scenario_replaces_the_values_that_the_last_step_reads(settings):
     low, high = (summary(dict.fromkeys(PANEL.names, value)) for value in (-2.0, 2.0))
     assert low.levels[0].value == -2
     assert low.estimate < high.estimate
+
+
+def test_progress_only_rises(settings):
+    reports = []
+    walk(PANEL, replace(settings, refresh_every=1), HORIZONS, progress=reports.append)
+    assert 0 < reports[0] < 0.5 < reports[-1] < 1
+    assert reports == sorted(reports)

@@ -14,8 +14,8 @@ def crps(quantiles: Floats, outcomes: Floats) -> Floats:
     an outcome that is NaN scores NaN.
     """
     errors = outcomes[:, None] - quantiles
-    losses: Floats = errors * (CRPS_PROBABILITIES - (errors < 0))
-    return 2 * losses.mean(axis=1)
+    scores: Floats = 2 * (errors * (CRPS_PROBABILITIES - (errors < 0))).mean(axis=1)
+    return scores
 
 
 def central_probabilities(coverage: float) -> tuple[float, float]:

@@ -32,6 +32,5 @@ def naive_returns(returns: Floats, rows_per_year: int, consensus: float | None) 
     """
     if consensus is not None:
         return np.full(len(returns), consensus / rows_per_year)
-    return np.cumsum(np.minimum(returns, 1.0)) / (
-        np.arange(1, len(returns) + 1) + _PRIOR_YEARS * rows_per_year
-    )
+    totals: Floats = np.cumsum(np.minimum(returns, 1.0))
+    return totals / (np.arange(1, len(returns) + 1) + _PRIOR_YEARS * rows_per_year)

@@ -59,20 +59,23 @@ def walk(
 
     columns = Columns.of(panel.delayed(settings.delay or 0), window, scenario)
     refresh_every = settings.refresh_every or cadence.refresh_every
+    report = progress or (lambda _: None)
     course = Course(
         returns=returns,
         start=start,
         realized={horizon: outcomes(returns, horizon) for horizon in sorted({1, *needs.met})},
         naive=naive_returns(returns, cadence.rows_per_year, settings.naive),
         columns=columns,
-        trees=Trees.grow(columns, window, refresh_every, settings.side),
+        trees=Trees.grow(
+            columns, window, refresh_every, settings.side, lambda done: report(done / 3)
+        ),
         settings=settings,
         cadence=cadence,
         window=window,
         first_origins={horizon: needed[needs.horizons.index(horizon)] - 1 for horizon in needs.met},
         coverage=coverage,
         probabilities=np.union1d(CRPS_PROBABILITIES, asked),
-        progress=progress or (lambda _: None),
+        progress=lambda done: report((1 + 2 * done) / 3),
     )
     run = run_paper(course) if settings.preset == "paper" else run_calibrated(course)
 

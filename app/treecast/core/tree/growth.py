@@ -1,5 +1,6 @@
 """The tree at every step of a walk, and the paths through it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +14,8 @@ from treecast.core.tree.snapshot import Node, Tree
 from treecast.core.tree.spanning import span
 from treecast.terms import Side
 
+_TREES_PER_REPORT = 200
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -25,7 +28,14 @@ class Trees:
     lengths: Floats  # (m, k) of each signal's one-sided part
 
     @classmethod
-    def grow(cls, columns: Columns, window: int, refresh_every: int, side: Side) -> Self:
+    def grow(
+        cls,
+        columns: Columns,
+        window: int,
+        refresh_every: int,
+        side: Side,
+        progress: Callable[[float], None] = lambda _: None,
+    ) -> Self:
         """Make a tree every `refresh_every` rows, and whenever a signal joins or drops out."""
         due = np.zeros(len(columns.values), np.bool_)
         due[0] = due[window::refresh_every] = True
@@ -34,15 +44,12 @@ class Trees:
         shape = len(rows), len(columns.names)
         trees = cls(rows, due.cumsum() - 1, np.full(shape, -1), np.zeros(shape), np.zeros(shape))
         sign = sign_of(side)
-        _grow(
-            Comoments.empty(sign * columns.values),
-            rows,
-            sign * columns.means[rows],
-            columns.usable[rows],
-            trees.parents,
-            trees.links,
-            trees.lengths,
-        )
+        state, means = Comoments.empty(sign * columns.values), sign * columns.means[rows]
+        usable, made = columns.usable[rows], (trees.parents, trees.links, trees.lengths)
+        for first in range(1, len(rows), _TREES_PER_REPORT):
+            progress(first / len(rows))
+            stop = min(first + _TREES_PER_REPORT, len(rows))
+            _grow(state, first, stop, rows, means, usable, *made)
         return trees
 
     def paths(self, attachments: Ints, max_levels: int, min_similarity: float) -> Ints:
@@ -82,6 +89,8 @@ def sign_of(side: Side) -> float:
 @kernel
 def _grow(
     state: Comoments,
+    first: int,
+    stop: int,
     rows: Ints,
     means: Floats,
     usable: Bools,
@@ -91,7 +100,7 @@ def _grow(
 ) -> None:
     k = means.shape[1]
     similarity, squares = np.zeros((k, k)), np.zeros((k, k))
-    for tree in range(1, len(rows)):
+    for tree in range(first, stop):
         start = rows[tree - 1] + 1 if tree > 1 else 0
         advance(state, start, rows[tree] + 1, means[tree])
         measure(state.sums, means[tree], similarity, squares)

@@ -83,4 +83,4 @@ class CalibratedOutlook:
         fits = [
             Fit(**{name: typed(value) for name, value in fit.items()}) for fit in fields["fits"]
         ]
-        return cls(**fields | {"fits": fits})
+        return cls(fields["horizons"], fits, fields["leaders"], fields["probabilities"])

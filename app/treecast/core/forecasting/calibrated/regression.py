@@ -40,7 +40,7 @@ class Ridge:
             new = slice(max(row - horizon + 1 - every, 0), row - horizon + 1)
             gram = kept * gram + taught[new].T @ taught[new]
             moment = kept * moment + self.response(targets[new], fitted[new]) @ taught[new]
-            signals = np.count_nonzero(gram.diagonal()[own:])
+            signals = int(np.count_nonzero(gram.diagonal()[own:]))
             if period % (1 + signals // _SIGNALS_PER_PERIOD) == 0:
                 penalties[own:] = self.signal_penalty * max(signals, 1)
                 weights = np.linalg.solve(gram + np.diag(horizon * penalties), moment)

@@ -31,7 +31,7 @@ class PaperOutlook:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
-        arrays = {
+        arrays: dict[str, Any] = {
             "returns": np.array(fields["returns"], np.float64),
             "depths": np.array(fields["depths"], np.int8),
         }

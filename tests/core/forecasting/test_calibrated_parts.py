@@ -65,9 +65,9 @@ def test_trust_is_the_bounded_ridge_slope():
     raws = random.standard_normal((3, 500)) + 0.5 * random.standard_normal(500)
     realized = [0.5, -0.4, 1.5] @ raws + random.standard_normal(500)
     roots = np.sqrt(plain.ages(495, 1500) / 5)
-    design = np.vstack([(roots * raws[:, :495]).T, 5 * np.eye(3)])
+    design = np.vstack([(roots * raws[:, :495]).T, np.diag([5, 4, 3])])
     expected = lsq_linear(design, np.append(roots * realized[:495], [0, 0, 0]), (0, 1)).x
-    assert trust(list(raws), realized, 5, doubt=25)[:, -1] == pytest.approx(expected, abs=1e-4)
+    assert trust(list(raws), realized, 5, [25, 16, 9])[:, -1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_outcomes_compound_and_are_unknown_until_they_end():

@@ -16,7 +16,9 @@ from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course, Run
 from treecast.core.forecasting.target import halted
 
-_DOUBT = 25.0  # at one row. It grows with the horizon, where a lucky record is easier to come by
+# Of the path, the leaders and the regression, at one row. The filter has already weighed its own
+# evidence, and the path the least. Doubt grows with the horizon, where luck comes more easily.
+_DOUBTS = (100.0, 12.5, 50.0)
 _LARGEST_OUTCOME = 8.0  # in scales, that a mean is learnt from
 
 
@@ -57,8 +59,8 @@ def _predict(
     sources: Sources,
     leaders: Ints,
 ) -> tuple[Prediction, Fit]:
-    raws, doubt = sources.raws(horizon), _DOUBT * horizon**0.5
-    trusts = trust(raws, centred, horizon, doubt)
+    raws, doubts = sources.raws(horizon), [doubt * horizon**0.5 for doubt in _DOUBTS]
+    trusts = trust(raws, centred, horizon, doubts)
     tilt = (trusts * raws).sum(axis=0)
 
     # The base is of what the tilt leaves unexplained. Its mean would move the estimate off the
@@ -75,7 +77,7 @@ def _predict(
 
     # The levels lie around the estimate as far apart as the path's own record warrants.
     level_means, observations = sources.levels[horizon]
-    apart = scale * trust(raws[:1], centred, horizon, doubt)[0]
+    apart = scale * trust(raws[:1], centred, horizon, doubts[:1])[0]
     levels = estimate[:, None] + apart[:, None] * (level_means - raws[0][:, None])
 
     depth = sources.depths[-1]

@@ -42,7 +42,7 @@ def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[
         added *= scores.any(axis=1)
         for horizon, own in logs.items():
             missed = _working_response(ratios[horizon], own) - own
-            own += added * trust([added], missed, horizon, _SIGNAL_DOUBT, prior=0.5)[0]
+            own += added * trust([added], missed, horizon, [_SIGNAL_DOUBT], prior=0.5)[0]
     return {horizon: np.sqrt(horizon) * start * np.exp(log) for horizon, log in logs.items()}
 
 

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,6 +84,14 @@ def test_a_command_shows_the_apis_reply(treecast, demo_server, command, route, s
         lambda: json.loads(treecast(f"{command} --json").out) == demo_server.api.get(route).json(),
         10,
     )
+
+
+def test_json_may_come_before_the_subcommand(treecast):
+    assert json.loads(treecast("series --json show vix").out)["id"] == "vix"
+
+
+def test_the_version_is_the_packages(treecast):
+    assert treecast("--version") == (0, f"treecast {version('treecast')}\n", "")
 
 
 def test_exit_codes(treecast, monkeypatch):
@@ -284,7 +293,8 @@ def start(demo_server, *arguments):
 def test_ctrl_c_cancels_a_backtest(demo_server):
     def status():
         jobs = demo_server.api.get("/backtests").json()["backtests"]
-        return [job["status"] for job in jobs if job["request"]["shuffles"] == 199]
+        under_way = [job for job in jobs if job["progress"] > 0]
+        return [job["status"] for job in under_way if job["request"]["shuffles"] == 199]
 
     with start(demo_server, "backtest", "sp500", "--shuffles", "199") as process:
         eventually(lambda: status() == ["running"])

@@ -1,11 +1,11 @@
 import time
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 
 from tests.client.relay import HANG, LOSE_ANSWER, answer, problem
 from tests.support.postgres import free_port
-from tests.support.server import Server
 from treecast import errors
 from treecast.client import Client, OutcomeUnknown, Unreachable, session
 
@@ -98,18 +98,18 @@ def test_another_server_is_named_as_such(relay, fault):
             call("sp500")
 
 
-def test_a_wait_outlasts_the_timeout_and_one_request(tmp_path, monkeypatch, pauses):
-    monkeypatch.setattr(session, "LONGEST_WAIT", 0.8)
-    asked = []
-    hooks = {"request": [lambda request: asked.append(float(request.url.params["wait"]))]}
-    with Server(f"sqlite:///{tmp_path}/idle.db", "--no-worker") as idle:
-        idle.api.put("/series/x", json={"kind": "price", "frequency": "daily"})
-        idle.api.put("/models/x", json={"target": "x"}).raise_for_status()
-        client = Client(
-            idle.url, idle.key, timeout=0.5, retries=0, event_hooks=hooks, trust_env=False
-        )
-        with pytest.raises(errors.Unavailable, match="awaits the worker"):
-            client.forecast("x", wait=2.4)
-    assert asked[0] == 0.8
-    assert 0 < asked[1] < 0.8
-    assert len(asked) == 2
+def test_a_wait_outlasts_the_timeout_and_one_request(relay, monkeypatch, pauses):
+    held = []
+
+    def hold(request):
+        held.append(float(request.url.params["wait"]))
+        assert request.extensions["timeout"]["read"] == held[-1] + 5
+
+    monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: sum(held + pauses)))
+    relay.faults += [problem(503, Retry_After=1)] * 9
+    client = Client(
+        relay.url, timeout=5, retries=0, event_hooks={"request": [hold]}, trust_env=False
+    )
+    with pytest.raises(errors.Unavailable):
+        client.forecast("sp500", wait=150)
+    assert held == [60, 60, 28]

@@ -1,6 +1,7 @@
 """The entry point. Commands import what they need when they run, so that `--help` is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -28,6 +29,23 @@ app.add_typer(models.app, name="models", rich_help_panel=FORECASTS)
 app.add_typer(forecasts.app)
 app.add_typer(jobs.app)
 app.add_typer(alphas.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"treecast {version('treecast')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

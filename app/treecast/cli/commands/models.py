@@ -5,17 +5,12 @@ from typing import Annotated
 
 import typer
 
-from treecast.cli.commands.options import Id, Json, connect
+from treecast.cli.commands.options import Id, Json, connect, default_of
 
 app = typer.Typer(help="List, define, restore and delete models.")
 
 
-@app.callback(invoke_without_command=True)
-def list_by_default(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand is None:
-        list_models(as_json)
-
-
+@default_of(app)
 @app.command("list")
 def list_models(as_json: Json = False) -> None:
     """List the models. This is the default."""

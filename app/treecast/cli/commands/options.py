@@ -1,5 +1,7 @@
 """What several commands share: their options, and their way to the server."""
 
+import atexit
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from treecast.client import Client
 
 T = TypeVar("T")
+Listing = Callable[[bool], None]
 
 DATA, FORECASTS, RESEARCH = "Data", "Models and forecasts", "Research"
 
@@ -29,16 +32,42 @@ Horizon = Annotated[int | None, typer.Option(help="In rows of the target.")]
 Coverage = Annotated[float | None, typer.Option(help="Of the intervals: 0.9 by default.")]
 Quantiles = Annotated[str | None, typer.Option(metavar="LIST", help="Such as 0.025,0.5,0.975.")]
 
-KindOption = Annotated[Kind | None, typer.Option(help="A target is a price or a return.")]
-FrequencyOption = Annotated[Frequency | None, typer.Option(help="By default, from the dates.")]
+KindOption = Annotated[
+    Kind | None, typer.Option(metavar="KIND", help="indicator (the default), price or return.")
+]
+FrequencyOption = Annotated[
+    Frequency | None,
+    typer.Option(
+        metavar="FREQUENCY",
+        help="daily, weekly, monthly, quarterly or annual. By default, from the dates.",
+    ),
+]
 UnitOption = Annotated[Unit | None, typer.Option(help="Of returns.")]
 Lag = Annotated[int | None, typer.Option(help="From a period's end until its value is public.")]
+
+
+def default_of(group: typer.Typer) -> Callable[[Listing], Listing]:
+    """Makes a command the one that the group's bare name runs."""
+
+    def register(command: Listing) -> Listing:
+        @group.callback(invoke_without_command=True)
+        def choose(context: typer.Context, as_json: Json = False) -> None:
+            if context.invoked_subcommand is None:
+                command(as_json)
+            elif as_json:
+                context.default_map = {context.invoked_subcommand: {"as_json": True}}
+
+        return command
+
+    return register
 
 
 @contextmanager
 def connect(as_json: bool = False) -> Iterator["Client"]:
     from treecast.client import Client
 
+    # The collector's last sweep would take a sixth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         with Client() as client:
             yield client

@@ -16,17 +16,13 @@ from treecast.cli.commands.options import (
     Start,
     UnitOption,
     connect,
+    default_of,
 )
 
 app = typer.Typer(help="List, read, define and delete series.")
 
 
-@app.callback(invoke_without_command=True)
-def list_by_default(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand is None:
-        list_series(as_json)
-
-
+@default_of(app)
 @app.command("list")
 def list_series(as_json: Json = False) -> None:
     """List the series, and which are late. This is the default."""

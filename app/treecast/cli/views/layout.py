@@ -1,11 +1,13 @@
 """Figures, lines and tables. Whatever a user or a server wrote stays text in all of them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
+from rich.style import StyleType
 from rich.table import Table
 from rich.text import Text
 
@@ -75,28 +77,15 @@ def show_table(
 ) -> None:
     """A header that starts with `>` heads figures, set flush right. A row is never cut or folded.
 
-    Rich's own table would take a millisecond a row.
+    Rich's own table is too slow for the thousands of rows of a series.
     """
     if not rows:
         console.print(plain(empty))
         return
-    cells = [[plain(header.removeprefix(">"), "bold underline") for header in headers], *rows]
-    texts = [[_written(cell) for cell in row] for row in cells]
-    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
-    segments = []
-    for row, written in zip(cells, texts, strict=True):
-        gap = ""
-        for header, width, cell, text in zip(headers, widths, row, written, strict=True):
-            padding = " " * (width - cell_len(text))
-            before, after = (padding, "") if header.startswith(">") else ("", padding)
-            if text:
-                style = console.get_style(cell.style) if isinstance(cell, Text) else None
-                segments += [Segment(gap + before), Segment(text, style)]
-                gap = after + GAP
-            else:
-                gap += padding + GAP
-        segments.append(Segment.line())
-    console.print(Segments(segments), crop=False)
+    cells = zip(*rows, strict=True)
+    columns = [_column(console, *each) for each in zip(headers, cells, strict=True)]
+    lines = (GAP.join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+    console.print(Segments([Segment("".join(lines))]), crop=False)
 
 
 def show_warnings(console: Console, notices: Sequence["Notice"]) -> None:
@@ -104,6 +93,28 @@ def show_warnings(console: Console, notices: Sequence["Notice"]) -> None:
         console.print()
     for notice in notices:
         console.print(Text.assemble(plain(f"{notice.code}: ", "yellow"), plain(notice.message)))
+
+
+def _column(console: Console, header: str, cells: Sequence[object]) -> list[str]:
+    """Its header and cells, each padded and with its colour codes."""
+
+    @cache
+    def styled(text: str, style: StyleType) -> str:
+        with console.capture() as captured:
+            console.print(Text(text, style), end="", soft_wrap=True)
+        return captured.get()
+
+    cells = [plain(header.removeprefix(">"), "bold underline"), *cells]
+    texts = [_written(cell) for cell in cells]
+    lengths = [len(text) if text.isascii() else cell_len(text) for text in texts]
+    width = max(lengths)
+    shown = (
+        (styled(text, cell.style) if isinstance(cell, Text) else text, " " * (width - length))
+        for cell, text, length in zip(cells, texts, lengths, strict=True)
+    )
+    if header.startswith(">"):
+        return [padding + text for text, padding in shown]
+    return [text + padding for text, padding in shown]
 
 
 def _written(value: object) -> str:

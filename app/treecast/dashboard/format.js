@@ -26,6 +26,7 @@ export const percent = formatter({ style: "percent", ...places(2) });
 export const share = formatter({ style: "percent", ...places(1) });
 export const roundPercent = formatter({ style: "percent", maximumSignificantDigits: 4 });
 export const ratio = formatter(places(3));
+export const tenths = formatter(places(1));
 export const whole = formatter(places(0));
 
 export function number(value) {

@@ -1,7 +1,7 @@
 // Shows the page that the address names.
 
 import { client } from "./api.js";
-import { fill } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { dataPage } from "./pages/data/page.js";
 import { seriesPage } from "./pages/data/series.js";
 import { definePage } from "./pages/define/page.js";
@@ -12,7 +12,7 @@ import { readAddress } from "./shell/address.js";
 import { reportOutage } from "./shell/outage.js";
 import { offerThemes } from "./shell/theme.js";
 import { empty, failure, loading } from "./widgets/states.js";
-import { link } from "./widgets/links.js";
+import { linkButton } from "./widgets/links.js";
 
 const PAGES = new Map([
   ["", { section: "models", build: overviewPage }],
@@ -22,7 +22,9 @@ const PAGES = new Map([
   ["data", { section: "data", build: dataPage }],
   ["series", { section: "data", build: seriesPage }],
 ]);
-const NO_PAGE = { build: () => empty("There is no such page", link("", {}, "Go to the models")) };
+const notFound = (why) =>
+  html("div.panel", empty("Not found", why, linkButton("", {}, "Go to the models")));
+const NO_PAGE = { build: () => notFound("The dashboard has no such page.") };
 
 const main = document.querySelector("main");
 let visit = new AbortController();
@@ -41,7 +43,8 @@ async function showPage() {
     const content = await build(client(signal), query);
     if (!signal.aborted) fill(main, content);
   } catch (error) {
-    if (!signal.aborted) fill(main, failure(error, showPage));
+    if (!signal.aborted)
+      fill(main, error.status === 404 ? notFound(error.message) : failure(error, showPage));
   }
   document.title = [main.querySelector("h1")?.textContent, "treecast"].filter(Boolean).join(" · ");
 }

@@ -31,6 +31,9 @@ export function shorten(text, width) {
   return short;
 }
 
+/** The class that colours a level. The style sheet has four. */
+export const levelColour = (level) => `level-${level % 4}`;
+
 /** Each entry is `[kind, label]`, where `kind` is the class of its mark. */
 export const legend = (...entries) =>
   html(

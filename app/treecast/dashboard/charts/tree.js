@@ -2,11 +2,11 @@
 
 import { html, svg } from "../dom.js";
 import { count, ratio } from "../format.js";
-import { responsive, shorten, textWidth } from "./canvas.js";
+import { levelColour, responsive, shorten, textWidth } from "./canvas.js";
 import { label } from "./marks.js";
 import { layOut } from "./tree-layout.js";
 
-const PILL = { height: 22, padding: 9, longestText: 190 };
+const PILL = { height: 22, padding: 9, longestText: 240 };
 const ROW = { least: 27, most: 44 };
 const USUAL_HEIGHT = 290;
 
@@ -15,7 +15,7 @@ export function treeChart(tree, target) {
     `A tree of ${count(tree.nodes.length, "signal")} with its root at ${tree.root}. ` +
     `The path from ${target} is: ${tree.path.join(", ")}.`;
   return responsive(html("div.tree"), (room) => {
-    const nodes = linkedNodes(tree, target);
+    const nodes = linkedNodes(tree, target, Math.min(PILL.longestText, room / 2));
     const rows = layOut(
       nodes.find(({ parent }) => parent === null),
       room - 2,
@@ -38,9 +38,9 @@ export function treeChart(tree, target) {
 }
 
 /** The nodes with their `children`. The target hangs from the attachment, and its line leads. */
-function linkedNodes(tree, target) {
+function linkedNodes(tree, target, longestText) {
   const sized = (node, name) => {
-    const text = shorten(name, PILL.longestText);
+    const text = shorten(name, longestText);
     return { ...node, name, text, width: textWidth(text) + 2 * PILL.padding, children: [] };
   };
   const signals = new Map(
@@ -76,7 +76,7 @@ function edge(parent, child) {
 
 function pill(node) {
   const onPath = node.level >= 0;
-  const kind = node.isTarget ? "target" : onPath ? `lit.level-${node.level % 4}` : "unlit";
+  const kind = node.isTarget ? "target" : onPath ? `lit.${levelColour(node.level)}` : "unlit";
   const about = [
     node.name,
     node.isTarget && "the target",

@@ -26,7 +26,9 @@ export function overviewPage(api) {
 
   function showForecasts() {
     const found = rows.filter(({ model }) => matches(filter, `${model.id} ${model.target}`));
-    forecasts.show(found.length ? forecastTable(found) : empty("No model matches"));
+    forecasts.show(
+      found.length ? html("div.quotes", forecastTable(found)) : empty("No model matches"),
+    );
   }
 
   function show([models, series, latest]) {

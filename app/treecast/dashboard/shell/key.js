@@ -39,7 +39,12 @@ export function askForKey(refusal) {
 
 function keyDialog(refusal, accept) {
   // A header holds only printable ASCII.
-  const key = html("input", { type: "password", required: true, pattern: "\\s*[!-~][ -~]*" });
+  const key = html("input", {
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+    pattern: "\\s*[!-~][ -~]*",
+  });
   const remember = html("input");
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,5 +1,6 @@
 // Verdicts and staleness, in the same words and colours everywhere.
 
+import { levelColour } from "../charts/canvas.js";
 import { html } from "../dom.js";
 
 const VERDICTS = {
@@ -34,7 +35,8 @@ export const freshness = (stale, reason) =>
     ? [badge("stale", "Stale"), reason && html("span.muted.minor", ` ${STALE_REASONS[reason]}`)]
     : badge("good.fresh", "Fresh");
 
-export const levelName = (level) => [html(`span.swatch.level-${level % 4}`), `Level ${level}`];
+export const levelName = (level) =>
+  html("span.unbroken", html(`span.swatch.${levelColour(level)}`), `Level ${level}`);
 
 export function feedBadge({ late, count }) {
   if (!count) return badge("neutral", "Empty");

@@ -41,6 +41,7 @@ const RARER = {
   ],
   day_first: ["03/04 is", choice(["true", "3 April"], ["false", "March 4"])],
   decimal: ["Decimal mark", choice("point", "comma")],
+  delimiter: ["Delimiter", choice("comma", "semicolon", "tab", "pipe")],
   date_column: ["Date column", box()],
   missing: ["Marks of no value, one a line", lines("The usual")],
   sheet: ["Sheet", box({ placeholder: "The first" })],

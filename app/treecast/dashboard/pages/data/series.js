@@ -15,10 +15,12 @@ import { figures, heading, loadTogether, panel, region } from "../../widgets/pan
 import { periodChooser } from "../../widgets/periods.js";
 import { empty, failure } from "../../widgets/states.js";
 import { column, numeric, table } from "../../widgets/table.js";
+import { definitionPanel } from "./definition.js";
 
 export async function seriesPage(api, query) {
   const read = () => api.get(path`series/${query.id}`);
-  const { id } = await read();
+  const initial = await read();
+  const { id } = initial;
   const [subtitle, outlet] = [html("span"), html("div")];
   const [summary, values, revisions] = [region(), region(), region()];
 
@@ -41,7 +43,12 @@ export async function seriesPage(api, query) {
     await api.delete(path`series/${id}`);
     go("data");
   });
-  watch(api.signal, { seconds: 5, read, show, fail: (error) => summary.show(failure(error)) });
+  const pollNow = watch(api.signal, {
+    seconds: 5,
+    read,
+    show,
+    fail: (error) => summary.show(failure(error)),
+  });
   return [
     heading(id, subtitle, button("Delete series", remove, "quiet")),
     html(
@@ -50,6 +57,7 @@ export async function seriesPage(api, query) {
       summary,
       panel({ title: "Values" }, values),
       panel({ title: "Revisions", note: "The newest first" }, revisions),
+      definitionPanel(api, initial, pollNow),
     ),
   ];
 }

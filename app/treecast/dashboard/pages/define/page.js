@@ -25,7 +25,8 @@ export async function definePage(api, query) {
     : heading("Define a model", "A target to forecast, and the signals that may lead it.");
   const targets = series.filter(({ kind }) => kind !== "indicator").map(({ id }) => id);
   if (!targets.length) {
-    const advice = "A target is a series that was uploaded with the kind price or return.";
+    const advice =
+      "A target has the kind price or return. Set it at the upload, or on the series' page.";
     return [
       top,
       html(

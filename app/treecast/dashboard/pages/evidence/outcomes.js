@@ -1,6 +1,6 @@
 // Charts of a backtest's forecasts against what happened.
 
-import { legend } from "../../charts/canvas.js";
+import { legend, levelColour } from "../../charts/canvas.js";
 import { band, dots, line } from "../../charts/marks.js";
 import { plot } from "../../charts/plot.js";
 import { extent, numberAxis, timeAxis } from "../../charts/scales.js";
@@ -32,7 +32,7 @@ export function levelScatters(rows, levels) {
           description: `Level ${level}'s estimates against the outcomes`,
           xTitle: "Estimate",
           yTitle: "Outcome",
-          kind: `level-${level % 4}`,
+          kind: levelColour(level),
         },
       ),
     );

@@ -80,10 +80,11 @@ function backtestForm(api, models, chosen) {
 
 function historyTable(backtests) {
   if (!backtests.length) return empty("No backtest yet", "Choose a model above, and run one.");
-  const outcome = ({ status, results }) =>
-    results
-      ? verdictBadge(results[0].verdict)
-      : badge(status === "failed" ? "bad" : "neutral", status);
+  const outcome = ({ status, results }) => {
+    if (results) return verdictBadge(results[0].verdict);
+    if (status === "failed") return badge("bad", "Failed");
+    return badge("neutral", status === "cancelled" ? "Cancelled" : "Under way");
+  };
   return table(
     [
       column("Started", ({ id, model, created_at }) =>

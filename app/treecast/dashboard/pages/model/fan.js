@@ -1,6 +1,6 @@
 // Recent prices, each level's band ahead of them, and in a replay what then happened.
 
-import { legend } from "../../charts/canvas.js";
+import { legend, levelColour } from "../../charts/canvas.js";
 import { band, label, line, rule } from "../../charts/marks.js";
 import { plot } from "../../charts/plot.js";
 import { extent, numberAxis } from "../../charts/scales.js";
@@ -30,7 +30,7 @@ export async function fanView(api, model, forecast, target, as_of) {
       ["ink", target.kind === "price" ? target.id : `${target.id}, 100 at the origin`],
       after.length > 1 && ["outcome", "What happened"],
       ["area.accent", forecast.levels.length ? "Agreement" : "90% interval"],
-      ...forecast.levels.map(({ level }) => [`level-${level % 4}`, `Level ${level}`]),
+      ...forecast.levels.map(({ level }) => [levelColour(level), `Level ${level}`]),
     ),
     outcome !== undefined &&
       html(
@@ -54,7 +54,7 @@ function fanChart({ steps, before, after, marked, target }) {
   const union = bounds((step) => step.union);
   const prices = extent(
     [history, future, ...union].flat().map(([, price]) => price),
-    0.06,
+    0.08,
   );
 
   function marks(toX, toY) {
@@ -69,12 +69,12 @@ function fanChart({ steps, before, after, marked, target }) {
         .toReversed()
         .map(({ level }) =>
           bounds((step) => step.levels[level]).map((side) =>
-            line(`thin.level-${level % 4}`, placed(side)),
+            line(`thin.${levelColour(level)}`, placed(side)),
           ),
         ),
       upright("axis", 0),
       upright("marker", marked),
-      label("tick.end", toX(0) - 6, toY(prices[1]) + 6, before.at(-1).date),
+      label("tick.end", toX(marked) - 6, toY(prices[1]) + 6, periods(marked, target.frequency)),
       line("dashed.accent", placed(ahead((step) => step.estimate))),
       line("ink", placed(history)),
       line("outcome", placed(future)),
@@ -84,7 +84,7 @@ function fanChart({ steps, before, after, marked, target }) {
   function ticks(count) {
     const every = Math.ceil(((steps.length - first) / count) * 1.15);
     return positions
-      .filter((row) => (steps.length - row) % every === 0 && row !== 0)
+      .filter((row) => row % every === 0)
       .map((row) => [row, row > 0 ? `+${row}` : before[row - first].date]);
   }
 

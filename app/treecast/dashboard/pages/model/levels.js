@@ -1,25 +1,27 @@
 // The levels side by side, and the signals that may be leading.
 
 import { rangeBar, shareBar } from "../../charts/bars.js";
+import { levelColour } from "../../charts/canvas.js";
 import { extent } from "../../charts/scales.js";
 import { html } from "../../dom.js";
-import { change, fineChange, number, range, share, whole } from "../../format.js";
+import { change, fineChange, number, range, share, tenths } from "../../format.js";
 import { levelName } from "../../widgets/badges.js";
 import { empty } from "../../widgets/states.js";
 import { column, minor, numeric, table } from "../../widgets/table.js";
 
-export function levelsTable({ levels, estimate, interval, agreement, union, alpha, preset }) {
+export function levelsTable({ levels, estimate, interval, agreement, union, preset }) {
   if (!levels.length) return empty("No levels", "They appear once a signal is usable.");
   const rows = [
     ...levels.map((level) => ({
       ...level,
       name: levelName(level.level),
-      kind: `level-${level.level % 4}`,
-      own: level.fallback ? "none" : whole(level.observations),
+      kind: levelColour(level.level),
+      own: level.fallback ? "none" : tenths(level.observations),
     })),
     { name: html("strong", "Mixture"), kind: "ink", estimate, ...interval },
     agreement && { name: "Agreement", kind: "faint", ...agreement },
   ].filter(Boolean);
+  const alike = levels.length > 1 && levels.every((level) => range(level) === range(interval));
   const domain = extent([0, union.lower, union.upper, interval.lower, interval.upper]);
   return [
     table(
@@ -35,18 +37,14 @@ export function levelsTable({ levels, estimate, interval, agreement, union, alph
       rows,
     ),
     preset === "calibrated" &&
-      alpha.ic === 0 &&
-      html(
-        "p.footnote",
-        "The levels coincide, since the signals' record has earned them no weight.",
-      ),
+      alike &&
+      html("p.footnote", "The levels coincide, as the signals carry next to no weight."),
     !agreement &&
       html("p.footnote", "The levels disagree: no return lies in all of their intervals."),
   ];
 }
 
 export function leadersTable({ leaders }) {
-  if (!leaders.length) return empty("No leader", "No signal is usable.");
   return table(
     [
       column("Signal", ({ signal }) => signal),

@@ -32,6 +32,11 @@ export async function modelPage(api, query) {
     follow();
   }
 
+  function introduce(current) {
+    fill(subtitle, describe(current));
+    versions.update(current.version);
+  }
+
   function show(found) {
     // Another target or other horizons need other controls: build the page again.
     if (
@@ -39,8 +44,7 @@ export async function modelPage(api, query) {
     ) {
       return dispatchEvent(new HashChangeEvent("hashchange"));
     }
-    fill(subtitle, describe(found.model));
-    versions.update(found.model.version);
+    introduce(found.model);
     if (!found.forecast) return content.show(awaited(found.model));
     panels.update(found.model, found.forecast, view.as_of);
     content.ariaBusy = null;
@@ -53,16 +57,20 @@ export async function modelPage(api, query) {
     content.ariaBusy = "true";
     const moment = { ...view };
     watch(AbortSignal.any([api.signal, following.signal]), {
-      seconds: moment.as_of ? 30 : 2,
+      seconds: 2,
       read: () => readForecast(api, model.id, moment),
       until: () => Boolean(moment.as_of),
       show,
-      fail: (error) => content.show(failure(error, follow)),
+      fail(error) {
+        content.show(failure(error, follow));
+        // A replay is too much work to try again unasked.
+        if (moment.as_of) following.abort();
+      },
     });
   }
 
   follow();
-  fill(subtitle, describe(model));
+  introduce(model);
   const horizons = model.horizons.map((horizon) => [horizon, periods(horizon, target.frequency)]);
   return [
     heading(
@@ -70,8 +78,11 @@ export async function modelPage(api, query) {
       subtitle,
       segments("Horizon", horizons, view.horizon, (horizon) => change({ horizon })),
       picker.element,
-      linkButton("evidence", { model: model.id }, "Backtest"),
-      linkButton("define", { id: model.id }, "Edit"),
+      html(
+        "div.controls",
+        linkButton("evidence", { model: model.id }, "Backtest"),
+        linkButton("define", { id: model.id }, "Edit"),
+      ),
     ),
     html("div.stack", content, versions.element),
   ];

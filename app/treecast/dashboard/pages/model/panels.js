@@ -1,7 +1,7 @@
 // The panels about one forecast. Those that make the server walk load after the others.
 
 import { path } from "../../api.js";
-import { legend } from "../../charts/canvas.js";
+import { legend, levelColour } from "../../charts/canvas.js";
 import { treeChart } from "../../charts/tree.js";
 import { html } from "../../dom.js";
 import { panel, region } from "../../widgets/panel.js";
@@ -48,6 +48,7 @@ export function modelPanels(api, target, replay) {
     const mine = (drawn = { forecast: String([walk, forecast.horizon]), walk });
 
     grid.classList.toggle("large-tree", model.signals.length > SIGNALS_IN_SMALL_TREE);
+    grid.classList.toggle("no-leaders", !forecast.leaders.length);
     levels.show(levelsTable(forecast));
     leaders.show(leadersTable(forecast));
     scenario.update(model, forecast, as_of);
@@ -66,7 +67,7 @@ export function modelPanels(api, target, replay) {
 async function treeView(api, model, as_of) {
   const tree = await api.compute(path`models/${model.id}/tree`, { as_of });
   const excluded = tree.excluded.map(({ signal, reason }) => `${signal} (${reason})`);
-  const levels = tree.path.map((_, level) => [`level-${level % 4}`, `Level ${level}`]);
+  const levels = tree.path.map((_, level) => [levelColour(level), `Level ${level}`]);
   return [
     tree.nodes.length
       ? [treeChart(tree, model.target), legend(["ink", "Target"], ...levels)]

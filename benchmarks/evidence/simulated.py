@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 import httpx
 import numpy as np
-from benchmarks.peers import lightgbm_forecasts, ridge_forecasts
 
 from benchmarks.evidence.page import goals, number, percent, span, table
 from benchmarks.evidence.runs import Figures, cover_soundly, figures, mean_coverages
+from benchmarks.peers import lightgbm_forecasts, ridge_forecasts
 from tests.support.worlds import upload, upload_panel, upload_signals
 from treecast.core.evaluation.bootstrap import correlation
 from treecast.core.simulation import PLANTED_WORLDS, noise_world, planted_world

@@ -46,3 +46,11 @@ def test_slow_noise_and_its_lags_keep_little_of_what_least_squares_would_claim()
             (found.sample_ics @ np.linalg.solve(found.correlation, found.sample_ics)) ** 0.5
         )
     assert np.mean(shrunk) < 0.2 * np.mean(plain)
+
+
+@pytest.mark.parametrize("rows", [40, 300])
+def test_a_hundred_sources_of_noise_claim_next_to_no_skill(rows):
+    noise = np.random.default_rng(0).normal(size=(8, rows, 101))
+    claimed = [estimate(each[:, 1:], each[:, 0], each[0, 1:], 1).combined_ic for each in noise]
+    assert np.median(claimed) < 0.03
+    assert np.mean(claimed) < 0.4 / rows**0.5

@@ -60,6 +60,8 @@ def estimate(sources: Floats, outcomes: Floats, today: Floats, horizon: int) -> 
     sample_ics = np.array([each.ic or 0.0 for each in found])
     intervals = [each.interval or (-1.0, 1.0) for each in found]
     half_widths = np.abs(np.reshape(intervals, (-1, 2)) - sample_ics[:, None]).min(axis=1)
+    # An IC that is high by luck has a narrow interval, but luck itself errs by 1/√n.
+    errors = np.maximum(half_widths / _DEVIATIONS_IN_INTERVAL, len(outcomes) ** -0.5)
     return Estimate(
         volatility=float(outcomes.std()),
         scores=(today / units - means) / spreads,
@@ -67,7 +69,7 @@ def estimate(sources: Floats, outcomes: Floats, today: Floats, horizon: int) -> 
         correlation=correlation,
         sample_ics=sample_ics,
         intervals=intervals,
-        adjusted_ics=shrunk_weights(sample_ics, half_widths / _DEVIATIONS_IN_INTERVAL, correlation),
+        adjusted_ics=shrunk_weights(sample_ics, errors, correlation),
     )
 
 
@@ -83,7 +85,7 @@ def shrunk_weights(ics: Floats, errors: Floats, correlation: Floats) -> Floats:
         return ics
     # The best of many sources looks good by chance, so the bar rises with their number.
     distinct = np.linalg.matrix_rank(correlation, ROUNDING, hermitian=True)
-    bars = errors * np.clip(np.sqrt(2 * np.log(distinct)), 1, _DEVIATIONS_IN_INTERVAL)
+    bars = errors * max(np.sqrt(2 * np.log(distinct)), 1)
     weights, unexplained = np.zeros(len(ics)), ics.copy()
     for _ in range(_MOST_UPDATES):
         net = unexplained + weights

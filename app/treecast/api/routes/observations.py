@@ -1,14 +1,12 @@
 """Observations: uploading, reading and retracting."""
 
-from collections.abc import AsyncIterator
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 from pydantic import TypeAdapter
 
+from treecast.api import spool
 from treecast.api.examples import example
 from treecast.api.responses import ALSO_CSV, csv_response, json_response
 from treecast.api.routing import new_router
@@ -21,14 +19,13 @@ from treecast.contract.observations import (
     UploadQuery,
     UploadResult,
 )
-from treecast.errors import Unavailable
 from treecast.services import observations
 from treecast.services.ingest.uploads import ingest
 
 router = new_router("Data")
+router.lifespan_context = spool.clear_at_start
 
 # Larger work goes to a subprocess, where it cannot hold up a forecast.
-SMALL_BODY_BYTES = 16_384
 FEW_SERIES = 10
 
 ROWS = [
@@ -77,7 +74,7 @@ async def upload(request: Request, query: Annotated[UploadQuery, Query()]) -> Re
     creates the series that do not exist yet, and stores everything or nothing."""
     runtime = runtime_of(request)
     with ExitStack() as files:
-        body = await _receive(request.stream(), files)
+        body = await spool.receive(request.stream(), files)
         # A workbook or a Parquet file, which always has a NUL, may unpack to any size.
         run = runtime.call if isinstance(body, bytes) and b"\0" not in body else runtime.load
         receipt = await run(ingest, body, request.headers.get("content-type", ""), query)
@@ -106,23 +103,3 @@ async def retract(request: Request, retraction: Annotated[Retraction, Query()]) 
     runtime = runtime_of(request)
     await runtime.call(observations.retract, retraction)
     await runtime.series_changed([retraction.series])
-
-
-async def _receive(chunks: AsyncIterator[bytes], files: ExitStack) -> bytes | Path:
-    """A small body itself, or the temporary file that holds a large one."""
-    head = b""
-    async for chunk in chunks:
-        head += chunk
-        if len(head) > SMALL_BODY_BYTES:
-            break
-    else:
-        return head
-    try:
-        with NamedTemporaryFile(prefix="treecast-upload-", delete=False) as spool:
-            files.callback(Path(spool.name).unlink)
-            spool.write(head)
-            async for chunk in chunks:
-                spool.write(chunk)
-    except OSError as error:
-        raise Unavailable(f"The server cannot hold the upload ({error.strerror}).") from error
-    return Path(spool.name)

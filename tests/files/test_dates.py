@@ -20,7 +20,7 @@ def dates_of(*dates, **options):
         *("31-JAN-20", "31jan2020", "31. Januar 2020", "31 janv. 2020", "Jan 31, 2020"),
         *("Friday, January 31st, 2020", "2020-Jan-31", "43861", "43861.75", "1580428800"),
         *("1580428800000", "2020-01-31T00:00:00+05:30", "2020-01-31 23:00:00-08:00"),
-        *("1/31/2020 4:00:00 PM", "2020-01-31T00:00:00.000Z", "2020-W05"),
+        *("1/31/2020 4:00:00 PM", "2020-01-31T00:00:00.000Z", "2020-W05", "2020-01-25/2020-01-31"),
     ],
 )
 def test_a_day_is_the_date_as_written(text):
@@ -66,6 +66,13 @@ def test_single_digits_are_quarters_if_years_end_at_four():
     assert dates_of("2019-12", "2020-1") == ["2019-12-31", "2020-01-31"]
 
 
+@pytest.mark.parametrize(("mark", "last"), [(":", "12-31"), ("", "12-31"), ("-", "04-30")])
+def test_years_that_all_run_from_01_to_04_are_in_quarters_unless_iso(mark, last):
+    dates = [f"{year}{mark}0{part}" for year in (2019, 2020) for part in (1, 2, 3, 4)]
+    assert dates_of(*dates)[-1] == f"2020-{last}"
+    assert dates_of(*dates[:4])[-1] == "2019-04-30"
+
+
 def test_two_digit_years_lie_in_the_past():
     assert dates_of("31 Dec 75", "03 Jan 00") == ["1975-12-31", "2000-01-03"]
 
@@ -80,6 +87,9 @@ def test_two_digit_years_lie_in_the_past():
         (("01/31/2020",), {"day_first": True}, 2, "day_first=true"),
         (("31/01/2020",), {"day_first": False}, 2, "day_first=false"),
         (("24-01-15", "24-01-16", "24-01-17"), {}, 2, "year first"),
+        (("20/11/01", "20/12/01", "21/01/01"), {}, 2, "year first"),
+        (("2008-09", "2009-10", "2010-11"), {}, 2, "fiscal year"),
+        (("21916", "21917"), {}, 2, "not a date"),
         (("2020-1", "2020-2"), {}, 2, "month or a quarter"),
         (("2020.25", "2020.5"), {}, 3, "month or a quarter"),
         (("Jan-20", "Jan-21", "Jan-22"), {}, 2, "without its year"),

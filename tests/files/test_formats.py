@@ -39,6 +39,26 @@ def test_dialects(text):
     assert read(text) == {"a": A}
 
 
+@pytest.mark.parametrize("delimiter", ";\t|")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "date;a;b\nThu, Jan 30, 2020;1.234;1,000,000.5\nFri, Jan 31, 2020;2.5;2,000,000.5",
+        'Rates, daily\n"date";"a";"b"\n30.01.2020;1,234 €;2,5 €\n31.01.2020;2,5 €;3,5 €',
+        "date;a;note\n2020-01-30;1.234;w, x, y, z, a, b\n2020-01-31;2.5;w, x, y, z, a, b",
+    ],
+)
+def test_commas_inside_cells_are_not_the_delimiter(rows, delimiter):
+    assert read(rows.replace(";", delimiter), columns=("a",)) == {"a": A}
+
+
+def test_delimiter_settles_what_the_file_does_not():
+    text = "date\ta\tw,x,y,z\n2020-01-30\t1.234\t1,2,3,4\n2020-01-31\t2.5\t1,2,3,4\n"
+    assert read(text, delimiter="tab", columns=("a",)) == {"a": A}
+    assert "`delimiter`" in refusal(text, delimiter="pipe").detail
+    assert refusal(parquet({"date": DAYS}), delimiter="tab").errors[0]["field"] == "delimiter"
+
+
 def test_a_workbook_gives_its_first_sheet_with_dates_and_names_the_others():
     content = workbook(Notes=[["Read me"]], Data=SHEET, Years=[["yyyy", "b"], [2020, 7]])
     assert read(content) == {"a": A}
@@ -52,10 +72,44 @@ def test_a_stored_number_has_no_doubtful_mark():
     assert read(content) == {"a": A}
 
 
-def test_a_cell_formatted_as_percent_is_its_decimal():
-    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=[SHEET[0], [DAYS[0], 0.0296]])))
-    book["Data"]["B2"].number_format = "0.00%"
-    assert read(saved(book)) == {"a": [("2020-01-30", 0.0296)]}
+FORMATS = {"0%": True, "0.00%": True, "0.0%;[Red]-0.0%": True, '0.00"%"': False, "0.0\\%": False}
+
+
+def formatted_xlsx():
+    rows = [["date", *"abcde"], [DAYS[0], *[0.0296] * 5]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Notes=[["Read me"]], Data=rows)))
+    for cell, number_format in zip(book["Data"][2][1:], FORMATS, strict=True):
+        cell.number_format = number_format
+    book["Data"].move_range("A1:F2", rows=2, cols=24)
+    return saved(book)
+
+
+def formatted_xls():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    sheet.write(1, 0, "2020-01-30")
+    sheet.write(0, 0, "date")
+    for column, number_format in enumerate(FORMATS, 1):
+        sheet.write(0, column, "abcde"[column - 1])
+        sheet.write(1, column, 0.0296, xlwt.easyxf(num_format_str=number_format))
+    return saved(book)
+
+
+@pytest.mark.parametrize("make", [formatted_xlsx, formatted_xls])
+def test_a_cell_formatted_as_percent_is_its_decimal_and_is_known_to_be(make):
+    series = reading(make()).series
+    assert [rows.values[0] for rows in series] == [0.0296] * 5
+    assert [rows.percent_format for rows in series] == list(FORMATS.values())
+
+
+def test_a_merged_label_counts_for_each_row_and_a_merged_number_or_header_once():
+    book = openpyxl.Workbook()
+    rows = [["ticker", "date", "close"], [None, None, "USD"], ["a", DAYS[0], 1.5], [None, DAYS[1]]]
+    for row in rows:
+        book.active.append(row)
+    for cells in ("B1:B2", "A3:A4", "C3:C4"):
+        book.active.merge_cells(cells)
+    assert read(saved(book)) == {"a": [("2020-01-30", 1.5)]}
 
 
 def test_a_sheets_error_is_refused_with_the_sheets_row():
@@ -100,6 +154,10 @@ def test_parquet_from_pandas():
     assert read(months.to_parquet()) == {"a": [("2020-01-31", 1.234), ("2020-02-29", 2.5)]}
     rows = pd.DataFrame({"unique_id": pd.Categorical(["a", "a"]), "ds": DAYS})
     assert read(rows.assign(y=[1.234, 2.5]).set_axis([5, 9]).to_parquet()) == {"a": A}
+    tickers = frame.assign(b=frame["a"]).rename_axis("Date")
+    fields = pd.concat({"Close": tickers, "Open": tickers}, axis=1).to_parquet()
+    assert list(read(fields)) == ["a", "b", "a_open", "b_open"]
+    assert read(fields, columns=("Close",)) == {"a": A, "b": A}
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,13 @@ def test_an_open_decimal_mark_needs_decimal(cell, delimiter):
     assert readings == ([[1234], [1.234]] if "," in cell else [[1.234], [1234]])
 
 
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_dotted_dates_leave_a_point_before_three_digits_open(delimiter):
+    text = "Datum,a\n15.01.2024,1.012\n16.01.2024,987\n".replace(",", delimiter)
+    assert "decimal=comma" in refusal(text).detail
+    assert read(text, decimal="comma") == {"a": [("2024-01-15", 1012), ("2024-01-16", 987)]}
+
+
 def test_one_slip_does_not_turn_decimals_into_thousands():
     assert "decimal=" in refusal(column(*["1.234"] * 9, "1,5")).detail
 

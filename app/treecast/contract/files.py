@@ -8,6 +8,7 @@ from treecast.contract.base import Notice, Reply
 
 DateOrder = Literal["day_first", "month_first"]
 DecimalMark = Literal["point", "comma"]
+Delimiter = Literal["comma", "semicolon", "tab", "pipe"]
 FileFormat = Literal["csv", "excel", "parquet"]
 Layout = Literal["long", "wide", "across", "vintages", "calendar"]
 

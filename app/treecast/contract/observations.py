@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
 from treecast.contract.base import CommaSeparated, Day, Id, Input, Instant, Notice, Page, Reply
-from treecast.contract.files import DecimalMark, FileReport
+from treecast.contract.files import DecimalMark, Delimiter, FileReport
 from treecast.contract.series import Series, SeriesFields
 
 MAX_SERIES_READ = 1_000
@@ -49,6 +49,7 @@ class UploadQuery(UploadOptions):
     table: int | None = Field(None, ge=1, le=10**6, description="Which of a file's tables, from 1")
     day_first: bool | None = Field(None, description="For dates such as 03/04/2020")
     decimal: DecimalMark | None = Field(None, description="For numbers such as 1,234")
+    delimiter: Delimiter | None = Field(None, description="Of a CSV; by default told from it")
     missing: list[str] = Field([], description="One more marker of a missing value; repeatable")
 
 

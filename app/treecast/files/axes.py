@@ -211,6 +211,7 @@ def _across(grid: Grid) -> Axis | None:
 
 
 def _no_dates(grid: Grid) -> NoTable:
+    split = f" If {grid.delimiter!r} is not its `delimiter`, pass that." if grid.delimiter else ""
     for row in range(min(grid.height, 20)):
         headers = grid.row(row)
         for column in (c for c, header in enumerate(headers) if words.fold(header) in words.DATE):
@@ -220,8 +221,6 @@ def _no_dates(grid: Grid) -> NoTable:
             if len(bad := np.flatnonzero(filled(cells.text) & ~likely_dates(cells.text))):
                 refusal = cells.refusal(bad, NO_DATE)
                 return NoTable(refusal.detail, refusal.errors)
-    split = f" It was split at each {grid.delimiter!r}." if grid.delimiter else ""
     return NoTable(
-        "The file has no column or row of dates beside its values. Head the column `date`, and "
-        f"separate the columns by one of comma, semicolon and tab.{split}"
+        f"The file has no column or row of dates beside its values. Head the column `date`.{split}"
     )

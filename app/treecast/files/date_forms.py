@@ -42,6 +42,7 @@ _WHOLE = r"(?:\.0+)?"
 SPELT = (
     rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}\.?{_TIME}",
     rf"(?P<first>\d\d?){_GAP}(?P<second>\d\d?){_GAP}{_ANY_YEAR}{_TIME}",
+    rf"\d{{4}}-\d\d-\d\d/{_YEAR}-{_MONTH}-{_DAY}",
     rf"{_YEAR}[-/:](?P<part>\d\d?)",
     rf"{_YEAR}[-: ]?m{_MONTH}",
     rf"{_YEAR}[-/:. ]?[qtk]0?{_QUARTER}",

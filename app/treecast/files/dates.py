@@ -46,6 +46,7 @@ def read_dates(cells: Cells, day_first: bool | None = None) -> DateColumn:
     parts["year"] = np.where(short, _full_year(parts["year"]), parts["year"])
     order = _settle_order(parts, cells, codes, day_first)
     _settle_parts(parts, text, cells, codes)
+    _settle_false_months(parts, text, cells, codes)
     column, valid = _assemble(parts, order)
     told = order and day_first is not None
     misfit = f"does not fit day_first={str(day_first).lower()}, or " if told else ""
@@ -65,6 +66,9 @@ def _read_counts(text: pa.Array) -> DateColumn | None:
         ends = _month_start(number // 10, number % 10 * 3 + 1) - 1
         return DateColumn(ends, days + SPELLINGS.index("quarterly"))
     if matches(text, date_forms.SERIAL_DAY).all():
+        # Stata counts its days from 1960 and R from 1970, so today is a smaller number there.
+        if _EXCEL_EPOCH + number.max(initial=0) < np.datetime64("1970"):
+            return None
         return DateColumn(_EXCEL_EPOCH + number, days)
     if matches(text, date_forms.UNIX_TIME).all() and not matches(text, r"(19|20)\d{8}").all():
         seconds = np.where(number > 10**11, number // 1000, number)
@@ -130,11 +134,17 @@ def _settle_order(
 
 
 def _could_start_with_year(parts: Parts) -> bool:
-    """Whether 24-01-15 and its like lie closer together when the year is taken to come first."""
+    """Whether 24-01-15 and its like lie closer together, or only in order, with the year first."""
     first, last = parts["first"], parts["year"] % 100
     if (parts["year_digits"] != 2).any() or (last > 31).any() or (last == 0).any():
         return False
-    return bool(np.ptp(first) < np.ptp(last))
+
+    def in_order(years: Ints, days: Ints) -> bool:
+        steps = np.diff(years * 10_000 + parts["second"] * 100 + days)
+        return bool((steps >= 0).all() or (steps <= 0).all())
+
+    only_in_order = in_order(_full_year(first), last) and not in_order(parts["year"], first)
+    return bool(np.ptp(first) < np.ptp(last)) or only_in_order
 
 
 def _settle_parts(parts: Parts, text: pa.Array, cells: Cells, codes: Ints) -> None:
@@ -153,6 +163,17 @@ def _settle_parts(parts: Parts, text: pa.Array, cells: Cells, codes: Ints) -> No
             problem = "can be a month or a quarter. Write it as 2024-01 or 2024Q1."
             cells.refuse(single[codes], problem)
     parts["month"] = np.where(given, part, parts["month"])
+
+
+def _settle_false_months(parts: Parts, text: pa.Array, cells: Cells, codes: Ints) -> None:
+    """2019:04, 2020:01 are quarters if the run goes on, and 2008-09, 2009-10 fiscal years."""
+    year, month = parts["year"], parts["month"]
+    if len(text) >= 3 and (parts["part"] == (year + 1) % 100).all():
+        problem = "can be a month or a fiscal year. Write it as 2024M01, or as its last day."
+        cells.refuse(np.ones(len(codes), dtype=bool), problem)
+    unbroken = len(text) >= 8 and (np.diff(np.sort(4 * year + month)) == 1).all()
+    if unbroken and matches(text, r"\d{4}[:.]?0[1-4]").all():
+        parts["quarter"], parts["month"] = month, np.full(len(text), -1)
 
 
 def _month_start(year: Ints, month: Ints | int) -> Dates:

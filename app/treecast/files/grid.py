@@ -29,6 +29,8 @@ class Grid:
     """Which cells the file stores as numbers, so that their point is beyond doubt."""
     delimiter: str | None = None
     transposed: bool = False
+    percent_format: Bools | None = None
+    """Which cells hold a decimal, and are shown as a percentage."""
 
     @classmethod
     def of(
@@ -66,6 +68,12 @@ class Grid:
         """These cells, one column after another."""
         return self.text.take(self.positions(rows, columns))
 
+    def among(self, marks: Bools | None, rows: Indices, columns: Indices) -> Bools:
+        """What one of the grid's masks says of these cells."""
+        if marks is None:
+            return np.zeros(len(rows) * len(columns), dtype=bool)
+        return marks[self.positions(rows, columns)]
+
     def filled(self) -> Bools:
         """Shape (width, height)."""
         return filled(self.text).reshape(self.width, self.height)
@@ -100,5 +108,6 @@ class Grid:
             lines=self.lines[rows],
             width=len(rows),
             numeric=None if self.numeric is None else self.numeric[order],
+            percent_format=None if self.percent_format is None else self.percent_format[order],
             transposed=True,
         )

@@ -14,6 +14,7 @@ from treecast.files.cells import Cells, as_bools, filled, matches
 from treecast.files.grid import Grid
 from treecast.files.types import RETRACTED, ReadOptions
 
+PERCENT_SIGN, PERCENT_FORMAT = 1, 2
 _NO_NUMBER = "is not a number. Correct it, or if it marks a missing value, pass it as `missing`."
 _SAMPLE_ROWS = 200
 
@@ -23,7 +24,8 @@ class Numbers:
     """Each array has the shape (columns, rows)."""
 
     values: Floats
-    percent: Bools
+    percent: Ints
+    """PERCENT_SIGN, PERCENT_FORMAT or 0."""
     retracted: Bools
     decimal: DecimalMark
 
@@ -53,7 +55,7 @@ def read_numbers(
         markers = pa.array([marker.strip() for marker in options.missing])
         text = pc.if_else(pc.is_in(text, markers), "", text)
     digits = _strip_signs(text)
-    stored = _stored_as_numbers(grid, rows, columns)
+    stored = grid.among(grid.numeric, rows, columns)
 
     numeric = digits.with_point | digits.with_comma
     others = np.flatnonzero(~numeric)
@@ -78,18 +80,14 @@ def read_numbers(
     for marker in options.missing:
         if matches(pa.array([marker]), r"-?\d+([.,]\d+)?")[0]:
             values[values == float(marker.replace(",", "."))] = np.nan
+    percent = np.where(digits.percent, np.int8(PERCENT_SIGN), np.int8(0))
+    percent[grid.among(grid.percent_format, rows, columns)] = PERCENT_FORMAT
     return Numbers(
         values.reshape(shape),
-        digits.percent.reshape(shape),
+        percent.reshape(shape),
         retracted.reshape(shape),
         "comma" if comma.any() else "point",
     )
-
-
-def _stored_as_numbers(grid: Grid, rows: Ints, columns: Sequence[int]) -> Bools:
-    if grid.numeric is None:
-        return np.zeros(len(rows) * len(columns), dtype=bool)
-    return grid.numeric[grid.positions(rows, columns)]
 
 
 def _strip_signs(text: pa.Array) -> _Digits:
@@ -137,7 +135,7 @@ def _settle_marks(digits: _Digits, stored: Bools, cells: Cells, grid: Grid, rows
         if elsewhere:
             comma = np.where(unsettled, elsewhere == "comma", comma)
             unsettled &= outvoted & (grid.delimiter != ";")
-        elif grid.delimiter != ";":
+        elif not _is_continental(grid, rows):
             unsettled &= outvoted | (count(doubtful & ~dotted) > 0)
         cells.refuse(
             doubtful & np.repeat(unsettled, len(rows)),
@@ -147,11 +145,17 @@ def _settle_marks(digits: _Digits, stored: Bools, cells: Cells, grid: Grid, rows
     return np.asarray(comma)
 
 
+def _is_continental(grid: Grid, rows: Ints) -> bool:
+    """Semicolons, and dates such as 31.01.2024, come from where 1.234 is over a thousand."""
+    dotted_dates = matches(grid.block(rows[:1]), r"\d\d?\.\d\d?\.\d\d(\d\d)?( .*)?")
+    return grid.delimiter == ";" or bool(dotted_dates.any())
+
+
 def _mark_elsewhere(grid: Grid, rows: Ints) -> DecimalMark | None:
     """The mark on which the table's other cells agree."""
     rows = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     digits = _strip_signs(grid.block(rows))
-    marked = digits.marked & ~_stored_as_numbers(grid, rows, range(grid.width))
+    marked = digits.marked & ~grid.among(grid.numeric, rows, range(grid.width))
     # 2020.01 and 01.2020 are months, whatever the decimal mark.
     marked &= ~matches(digits.text, r"\d{4}\.\d\d?|\d\d\.\d{4}")
     point, comma = (marked & ~digits.with_comma).any(), (marked & ~digits.with_point).any()

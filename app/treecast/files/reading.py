@@ -20,6 +20,7 @@ from treecast.files.tables import Table, find_tables
 from treecast.files.types import Reading, ReadOptions, SeriesRows
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET = b"PAR1"
 _SHEETS_TRIED = 5
 _OTHER_FORMATS = {
     "compressed": re.compile(rb"\x1f\x8b|BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd"),
@@ -47,6 +48,8 @@ def read_file(content: bytes, options: ReadOptions) -> Reading:
 
 
 def _open(content: bytes, options: ReadOptions) -> tuple[Axis, Sheet | None]:
+    if options.delimiter and content.startswith((*_WORKBOOKS, _PARQUET)):
+        raise InvalidInput.of("delimiter", "the file is not a CSV. Leave `delimiter` out.")
     if content.startswith(_WORKBOOKS):
         return _open_workbook(content, options)
     if options.sheet is not None:
@@ -57,11 +60,15 @@ def _open(content: bytes, options: ReadOptions) -> tuple[Axis, Sheet | None]:
         if start.match(content):
             raise InvalidInput(f"The file is {name}. Send CSV, Excel, Parquet or JSON.")
     # Each format's libraries load with its first file.
-    if content.startswith(b"PAR1"):
-        from treecast.files.formats.parquet import read_parquet as read_grid
+    if content.startswith(_PARQUET):
+        from treecast.files.formats.parquet import read_parquet
+
+        grid = read_parquet(content)
     else:
-        from treecast.files.formats.delimited import read_delimited as read_grid
-    return find_axis(read_grid(content), options.date_column), None
+        from treecast.files.formats.delimited import read_delimited
+
+        grid = read_delimited(content, options.delimiter)
+    return find_axis(grid, options.date_column), None
 
 
 def _open_workbook(content: bytes, options: ReadOptions) -> tuple[Axis, Sheet]:
@@ -92,7 +99,7 @@ def _refuse_strays(axis: Axis, table: Table, header: Header) -> None:
         grid.cells(table.rows, beyond).refuse(
             grid.filled()[beyond.start :, table.rows].ravel(),
             "has no header: the row has too many cells. "
-            f"Put quotes around any value that holds {grid.delimiter!r}.",
+            f"Put quotes around any value that holds {grid.delimiter!r}, or pass `delimiter`.",
         )
 
 

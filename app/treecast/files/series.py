@@ -11,6 +11,7 @@ from treecast.errors import InvalidInput
 from treecast.files.cells import Cells, distinct, quote, row_refusal
 from treecast.files.dates import MONTHS_IN, SPELLINGS, DateColumn
 from treecast.files.limits import MAX_SERIES, check_limit
+from treecast.files.numbers import PERCENT_FORMAT, PERCENT_SIGN
 from treecast.files.types import SeriesRows
 from treecast.terms import Frequency
 
@@ -24,7 +25,7 @@ class Observed:
     lines: Ints
     available_at: Instants | None = None
     retracted: Bools | None = None
-    percent: Bools | None = None
+    percent: Ints | None = None
 
     def take(self, rows: Ints) -> "Observed":
         return Observed(
@@ -69,11 +70,11 @@ def as_series(
     spellings = observed.dated.spellings
     if len(spellings) and spellings.min() < spellings.max():
         observed = _of_one_frequency(id, observed, frequency)
-    percent = observed.percent is not None and bool(observed.percent.any())
-    if observed.percent is not None and percent:
-        bare = ~observed.percent & (np.abs(observed.values) > 0)
+    percent = np.zeros(0) if observed.percent is None else observed.percent
+    if (signed := percent == PERCENT_SIGN).any():
+        bare = ~signed & (np.abs(observed.values) > 0)
         problem = "mixes values with and without a % sign. Write them all one way."
-        _refuse_rows(id, observed, min(bare, observed.percent, key=np.sum), problem)
+        _refuse_rows(id, observed, min(bare, signed, key=np.sum), problem)
     retracted = observed.retracted
     return SeriesRows(
         id=id,
@@ -84,7 +85,8 @@ def as_series(
         available_at=observed.available_at,
         retracted=retracted if retracted is not None and retracted.any() else None,
         frequency_hint=SPELLINGS[observed.dated.spellings.max(initial=0)],
-        percent=percent,
+        percent=bool(signed.any()),
+        percent_format=bool((percent == PERCENT_FORMAT).any()),
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from treecast.contract.files import DecimalMark, FileReport
+from treecast.contract.files import DecimalMark, Delimiter, FileReport
 from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints
 from treecast.terms import Frequency
 
@@ -21,6 +21,7 @@ class ReadOptions:
     day_first: bool | None = None
     missing: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
+    delimiter: Delimiter | None = None
     date_column: str | None = None
     frequency: Frequency | None = None
     """Which rows to take where one series has, say, both quarters and years."""
@@ -46,6 +47,8 @@ class SeriesRows:
     """Set when the dates' spelling settles it: 2020Q1, 202003, 2020-03."""
     percent: bool = False
     """Its cells carried % signs."""
+    percent_format: bool = False
+    """A workbook shows its cells as percentages, so they hold decimals."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,12 @@
+import io
 import json
 
 import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
 
+from tests.files.samples import saved, workbook
 from tests.support.observations import counts, records
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -167,3 +171,20 @@ def test_a_bad_read_names_its_parameter(sqlite_api, query):
     refusal = sqlite_api.get("/observations", params={"series": "x", **query})
     assert refusal.status_code == 422
     assert next(iter(query)) in refusal.json()["detail"]
+
+
+def test_cells_formatted_as_percentages_are_not_taken_for_percent(sqlite_api, unique):
+    rows = [["date", unique("r")], ["2020-01", 0.0296]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows)))
+    book["Data"]["B2"].number_format = "0.00%"
+    refusal = sqlite_api.post("/observations?kind=return&unit=percent", content=saved(book))
+    assert (refusal.status_code, refusal.json()["errors"][0]["field"]) == (422, "unit")
+    [series] = sqlite_api.post("/observations?kind=return", content=saved(book)).json()["series"]
+    assert (series["unit"], series["last_read"]["value"]) == ("decimal", 0.0296)
+
+
+def test_a_server_that_wrote_no_periods_reads_them_from_parquet(sqlite_api, unique):
+    days = pd.period_range("2024-01-03", periods=3, freq="D", name="date")
+    content = pd.DataFrame({unique("x"): [1.5, 2, 3]}, days).to_parquet()
+    [series] = sqlite_api.post("/observations", content=content).json()["series"]
+    assert series["first"] == str(days[0])

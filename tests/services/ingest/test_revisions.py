@@ -127,6 +127,16 @@ def test_no_rescaling_leaves_a_stored_date_on_the_old_base(store, closes, omit, 
         store.send(omit(level), on_conflict=on_conflict)
 
 
+def test_one_stored_close_is_enough_to_show_a_split(store, closes):
+    store.send(closes[:50], kind="price")
+    with pytest.raises(Conflict, match="full history"):
+        store.at(LATER).send(scaled(closes[49:52], 0.25))
+    assert counts(store.send(scaled(closes[49:52], 1.02))) == (2, 1, 0, 0)
+    # A slip in the last close, and its repair by the next download.
+    assert store.at(LATEST).send(scaled(closes[52:53], 10))["inserted"] == 1
+    assert counts(store.send(closes[52:54], on_conflict="correct")) == (1, 1, 0, 0)
+
+
 def test_a_stretch_on_the_wrong_base_can_be_repaired(store, closes):
     store.send(closes[:50] + scaled(closes[50:60], 100) + closes[60:80], kind="price")
     assert counts(store.send(closes[50:60], on_conflict="correct")) == (0, 10, 0, 0)

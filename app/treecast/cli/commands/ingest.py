@@ -61,6 +61,9 @@ def ingest(
         bool | None, _reading("For dates such as 03/04/2020.", "--day-first/--month-first")
     ] = None,
     decimal: Annotated[Literal["point", "comma"] | None, _reading("For 1,234.")] = None,
+    delimiter: Annotated[
+        Literal["comma", "semicolon", "tab", "pipe"] | None, _reading("Of a CSV.")
+    ] = None,
     missing: Annotated[list[str] | None, _reading("Marks a missing value. Repeatable.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
     as_json: Json = False,
@@ -96,6 +99,7 @@ def ingest(
                         table=table,
                         day_first=day_first,
                         decimal=decimal,
+                        delimiter=delimiter,
                         missing=missing,
                         dry_run=dry_run,
                     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 from treecast.client.calls import Call, Progress, When, as_id, as_json, fields, path_of
 from treecast.client.routes.base import Routes
-from treecast.contract.files import DecimalMark
+from treecast.contract.files import DecimalMark, Delimiter
 from treecast.contract.observations import Observation, ObservationList, UploadResult
 from treecast.contract.series import Series, SeriesList
 from treecast.terms import Frequency, Kind, Unit
@@ -38,6 +38,7 @@ class UploadOptions(SeriesOptions, total=False):
     table: int | None
     day_first: bool | None
     decimal: DecimalMark | None
+    delimiter: Delimiter | None
     missing: str | Sequence[str] | None
 
 

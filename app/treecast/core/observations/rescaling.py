@@ -14,6 +14,9 @@ _SAMPLE = 200
 _REBASED_VALUES = 6
 _LEAST_REBASING = 0.03
 
+_SPLIT_ROUNDING = 0.003
+_SOUND_MOVE = 0.2
+
 
 @dataclass(frozen=True)
 class Rescaling:
@@ -32,8 +35,10 @@ def find_rescaling(
     (dates, values), (sent_dates, sent_values) = stored, sent
     _, places, rows = np.intersect1d(dates, sent_dates, assume_unique=True, return_indices=True)
     old, new = values[places], sent_values[rows]
-    if not (run := _rescaled_run(old, new, is_price) or _rebased_run(old, new)):
+    run = _rescaled_run(old, new, is_price) or _rebased_run(old, new)
+    if not (run or (is_price and len(old) == 1 and _splits_at_last(stored, sent))):
         return None
+    run = run or 1
     start, stop = places[0], places[run - 1] + 1
     # A correction may bring a stretch back to the base of the values before it.
     if start and (not correct or _opens_gap(values[start - 1], old[0], new[0])):
@@ -75,6 +80,17 @@ def _rebased_run(old: Floats, new: Floats) -> int:
     move = np.median(moves[:_REBASED_VALUES])
     run = int(np.logical_and.accumulate(np.abs(moves - move) < abs(move) / 5).sum())
     return run if run >= _REBASED_VALUES and abs(move) > _LEAST_REBASING else 0
+
+
+def _splits_at_last(stored: tuple[Dates, Floats], sent: tuple[Dates, Floats]) -> bool:
+    """Whether a download from the last stored day on has that day's sound price after a split."""
+    (dates, values), (sent_dates, sent_values) = stored, sent
+    if min(len(dates), len(sent_dates)) < 2 or sent_dates[0] != dates[-1]:
+        return False
+    before, old, new = values[-2], values[-1], sent_values[0]
+    halves = 2 * max(new / old, old / new)
+    is_split = halves.round() >= 3 and abs(halves / halves.round() - 1) < _SPLIT_ROUNDING
+    return bool(is_split and abs(old / before - 1) < _SOUND_MOVE)
 
 
 def _rounding(values: Floats) -> Floats:

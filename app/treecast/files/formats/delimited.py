@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from treecast.contract.files import Delimiter
 from treecast.core.arrays import Ints
 from treecast.errors import InvalidInput
 from treecast.files.cells import as_bools, row_refusal
@@ -18,16 +19,18 @@ from treecast.files.grid import Grid
 from treecast.files.limits import check_shape
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_DELIMITERS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+# In a number that another delimiter ends, in prose, and before a date's year.
+_INNER_COMMA = re.compile(r'(?<=\d),(?=\d[^\n,]*[;\t|])|(?<=[^\d"]), |, (?=\d{4}\b)')
 _SAMPLE_BYTES = 1500
 _BLOCK_BYTES = 4 * 2**20
 
 
-def read_delimited(content: bytes) -> Grid:
+def read_delimited(content: bytes, named: Delimiter | None) -> Grid:
     data = _decode(content).rstrip("\r\n\x1a").encode() + b"\n"
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    dialect = clevercsv.Sniffer().sniff(_sample(data), delimiters=",;\t|")
-    delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = _DELIMITERS[named] if named else _sniff(data)
     line_count = data.count(b"\n")
     table = _parse(data, delimiter, line_count)
     del data
@@ -47,16 +50,18 @@ def _decode(content: bytes) -> str:
             return text
     raise InvalidInput(
         "The file is not CSV, Excel or Parquet: it holds NUL, or other bytes that are no text "
-        "in UTF-8, UTF-16 or Windows-1252."
+        "in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
     )
 
 
-def _sample(data: bytes) -> str:
-    """The first and last lines: either end alone may be all notes."""
+def _sniff(data: bytes) -> str:
+    """By the first and last lines: either end alone may be all notes."""
     if len(data) > 2 * _SAMPLE_BYTES:
         head, tail = data[:_SAMPLE_BYTES], data[-_SAMPLE_BYTES:]
         data = (head.rpartition(b"\n")[0] or head) + b"\n" + tail.partition(b"\n")[2]
-    return data.decode(errors="ignore")
+    sample = _INNER_COMMA.sub(" ", data.decode(errors="ignore"))
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_DELIMITERS.values())
+    return (dialect and dialect.delimiter) or ","
 
 
 def _parse(data: bytes, delimiter: str, line_count: int) -> pa.Table:

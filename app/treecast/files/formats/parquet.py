@@ -1,6 +1,11 @@
 """A Parquet file as a grid: its column names are row 0."""
 
+import re
+
 import numpy as np
+
+# Until this has been imported, the periods that pandas wrote are read as bare counts.
+import pandas.core.arrays.arrow.extension_types  # type: ignore[import-not-found]  # noqa: F401
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -13,16 +18,24 @@ from treecast.files.grid import Grid
 def read_parquet(content: bytes) -> Grid:
     try:
         table = _read_within_limits(content)
+        headers = list(map(_levels, table.column_names))
+        depth = max(map(len, headers), default=1)
         parts = []
-        for name, column in zip(table.column_names, table.columns, strict=True):
-            parts += [pa.array([name]), *map(_as_text, column.chunks)]
+        for header, column in zip(headers, table.columns, strict=True):
+            parts += [pa.array([*header, ""][:depth]), *map(_as_text, column.chunks)]
         text = pa.concat_arrays(parts or [pa.array([], pa.string())])
         text.validate(full=True)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InvalidInput(f"The Parquet file cannot be read: {str(error)[:200]!r}.") from None
     numeric = [pa.types.is_floating(k) or pa.types.is_decimal(k) for k in table.schema.types]
-    height = table.num_rows + 1
-    return Grid.of("parquet", text, np.arange(height), np.repeat(numeric, height))
+    lines = np.maximum(np.arange(1 - depth, table.num_rows + 1), 0)
+    return Grid.of("parquet", text, lines, np.repeat(numeric, len(lines)))
+
+
+def _levels(name: str) -> list[str]:
+    """pandas writes a header of two rows as "('Close', 'SPY')"."""
+    found = re.fullmatch(r"\('([^']*)', '([^']*)'\)", name)
+    return list(found.groups()) if found else [name]
 
 
 def _read_within_limits(content: bytes) -> pa.Table:

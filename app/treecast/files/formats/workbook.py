@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +44,9 @@ def read_sheet(content: bytes, wanted: str | int) -> Sheet:
     numeric = np.frombuffer(answer["numeric"].encode(), dtype="S1") == b"1"
     text = pc.split_pattern(pa.array([answer["text"]]), "\0").flatten()[: len(numeric)]
     grid = Grid.of("excel", text, np.arange(1, answer["height"] + 1), numeric)
+    percent = np.zeros_like(numeric)
+    percent[answer["percent"]] = True
+    grid = replace(grid, percent_format=percent & numeric)
     limits.check_shape(grid.height, grid.width)
     return Sheet(answer["name"], [name for name in answer["names"] if name != answer["name"]], grid)
 

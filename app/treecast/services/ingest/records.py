@@ -17,7 +17,7 @@ from treecast.files.types import SeriesRows
 MAX_JSON_BYTES = 128 * 2**20
 
 _OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[\[\]{])")
-_FOR_FILES = ("column", "date_column", "sheet", "table", "decimal", "missing")
+_FOR_FILES = ("column", "date_column", "sheet", "table", "decimal", "delimiter", "missing")
 _SHAPE = '{"observations": [{"series": "cpi", "date": "2024-01-31", "value": 1.5}]}'
 
 

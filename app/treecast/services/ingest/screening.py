@@ -51,6 +51,13 @@ def screen(
             rows = rows.take(~unfinished)
     if series.kind == "return" and series.unit == "decimal":
         warnings += _check_decimal(series, rows, read.percent)
+    if series.unit == "percent" and read.percent_format:
+        raise InvalidInput.of(
+            "unit",
+            f"'{series.id}' is in percent, but its cells are formatted as percentages and so hold "
+            "decimals (0.0296 shows as 2.96%). Send a new series with unit=decimal, or save the "
+            "sheet as CSV",
+        )
 
     kept, repeats = one_per_period(series, rows)
     if outdone := len(rows) - len(kept) - repeats:

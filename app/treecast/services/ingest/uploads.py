@@ -47,6 +47,7 @@ def _read_options(query: UploadQuery) -> ReadOptions:
         day_first=query.day_first,
         missing=tuple(query.missing),
         decimal=query.decimal,
+        delimiter=query.delimiter,
         date_column=query.date_column,
         frequency=query.frequency,
     )

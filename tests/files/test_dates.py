@@ -73,6 +73,24 @@ def test_years_that_all_run_from_01_to_04_are_in_quarters_unless_iso(mark, last)
     assert dates_of(*dates[:4])[-1] == "2019-04-30"
 
 
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("year,period,a\n2019,4,1\n2020,1,2", ["2019-12-31", "2020-03-31"]),
+        ("year,period,a\n2019,12,1\n2020,01,2", ["2019-12-31", "2020-01-31"]),
+        ("year,period,a\n2019,M12,1\n2019,M13,9\n2020,M01,2", ["2019-12-31", "2020-01-31"]),
+        ("year,week,a\n2019,52,1\n2020,1,2", ["2019-12-27", "2020-01-03"]),
+        ("Prices;;\n;;a\n2019;Dezember;1\n2020;Januar;2", ["2019-12-31", "2020-01-31"]),
+        (",,a\n2019,Q4,1\n2020,Q1,2", ["2019-12-31", "2020-03-31"]),
+        ("week,a\n202001,1\n202002,2", ["2020-01-03", "2020-01-10"]),
+        ("quarter,a\n202001,1\n202002,2", ["2020-03-31", "2020-06-30"]),
+        ("quarter,a\n2020-01,1\n2020-04,2", ["2020-01-31", "2020-04-30"]),
+    ],
+)
+def test_a_number_beside_a_year_is_what_its_column_says(text, dates):
+    assert read(text, frequency="monthly") == {"a": list(zip(dates, (1, 2), strict=True))}
+
+
 def test_two_digit_years_lie_in_the_past():
     assert dates_of("31 Dec 75", "03 Jan 00") == ["1975-12-31", "2000-01-03"]
 

@@ -59,6 +59,17 @@ def test_delimiter_settles_what_the_file_does_not():
     assert refusal(parquet({"date": DAYS}), delimiter="tab").errors[0]["field"] == "delimiter"
 
 
+def test_a_download_that_was_cut_off_is_refused():
+    text = "date,a,b\n2020-01-30,101.5,2\n2020-01-31,10"
+    assert refusal(text).errors[0]["row"] == 3
+    for ending in ("\n", ",", ",\nSource,bank"):
+        assert read(text + ending)["a"][-1] == ("2020-01-31", 10)
+
+
+def test_a_long_file_without_a_header_keeps_its_ids():
+    assert list(read("a,2020-01-30,1\nb,2020-01-30,2\n")) == ["a", "b"]
+
+
 def test_a_workbook_gives_its_first_sheet_with_dates_and_names_the_others():
     content = workbook(Notes=[["Read me"]], Data=SHEET, Years=[["yyyy", "b"], [2020, 7]])
     assert read(content) == {"a": A}

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from treecast.core.arrays import Bools, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
+from treecast.files.calendar_columns import rest_of_date
 from treecast.files.cells import filled, listing, matches, quote, row_refusal
 from treecast.files.date_forms import NO_DATE, likely_dates, possible_dates, spelt_as_dates
 from treecast.files.grid import Grid
@@ -125,31 +125,19 @@ def _candidates(grid: Grid) -> list[_Candidate]:
 
 
 def _join_calendar_columns(grid: Grid, candidates: list[_Candidate]) -> Axis | None:
-    """A year in one column, and a month or a quarter, and perhaps a day, in others."""
+    """A year in one column, and the rest of the date in others."""
     year = next((c for c in candidates if words.fold(c.header) in words.YEAR), None)
+    year = year or next((c for c in candidates[:1] if not c.header), None)
     if year is None or year.first_row == 0:
         return None
-    headers = [words.fold(header) for header in grid.row(year.first_row - 1)]
-    whole = {c.column for c in candidates if c.spelt}
-
-    def column_of(names: frozenset[str]) -> pa.Array | None:
-        found = (c for c, header in enumerate(headers) if header in names and c not in whole)
-        return next(map(grid.column, found), None)
-
-    month, quarter, day = map(column_of, (words.MONTH, words.QUARTER, words.DAY))
     years = grid.column(year.column)
-    if month is not None and day is not None:
-        parts = [month, day]
-    elif month is not None:
-        parts = [pc.replace_substring_regex(month, r"^(\d)", r"m\1")]
-    elif quarter is not None:
-        parts = [pc.replace_substring_regex(quarter, r"^(\d)", r"q\1")]
-    else:
-        return None
     dated = matches(years, r"\d{4}")
-    if not dated.any():
+    whole = {c.column for c in candidates if c.spelt}
+    if not (parts := dated.any() and rest_of_date(grid, year.column, year.first_row, whole)):
         return None
-    joined = pc.if_else(dated, pc.binary_join_element_wise(years, *parts, "-"), years)
+    joined = pc.binary_join_element_wise(years, *parts, "-")
+    # Labour statistics give the year's average as a thirteenth month.
+    joined = pc.if_else(dated, pc.replace_substring_regex(joined, "-M13$", ""), years)
     return Axis(grid.with_column(year.column, joined), [year.column], dated)
 
 

@@ -48,7 +48,7 @@ SPELT = (
     rf"{_YEAR}[-/:. ]?[qtk]0?{_QUARTER}",
     rf"[qt]{_QUARTER}[-/ ]?{_ANY_YEAR}",
     rf"{_QUARTER}q[- ]?{_ANY_YEAR}",
-    rf"{_YEAR}[- ]?w(?P<week>\d\d)",
+    rf"{_YEAR}[- ]?w(?P<week>\d\d?)",
     rf"{_MONTH}[-/]{_YEAR}",
     rf"{_YEAR} \[yr\d+\]",
     rf"{_YEAR}年 ?{_MONTH}月(?: ?{_DAY}日)?",

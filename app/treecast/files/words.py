@@ -20,10 +20,12 @@ DATE = _words(
     "yyyymmdd yyyymm yyyyq periodend"
 )
 YEAR = _words("year yr yyyy jahr année annee año anno ano")
-MONTH = _words("month mon mo mm monat mois mes mese period")
+MONTH = _words("month mon mo mm monat mois mes mese")
+PERIOD = _words("period periode période")
+WEEK = _words("week woche semaine semana")
 QUARTER = _words("quarter qtr quartal trimestre")
 DAY = _words("day dd tag jour día dia")
-CALENDAR = YEAR | MONTH | QUARTER | DAY | _words("time week weekday periode période zeit")
+CALENDAR = YEAR | MONTH | PERIOD | QUARTER | WEEK | DAY | _words("time weekday zeit")
 
 AVAILABLE_AT = _words(
     "availableat realtimestart realtimestartdate vintage vintagedate releasedate releasedat "

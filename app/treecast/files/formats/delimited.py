@@ -15,6 +15,7 @@ from treecast.contract.files import Delimiter
 from treecast.core.arrays import Ints
 from treecast.errors import InvalidInput
 from treecast.files.cells import as_bools, row_refusal
+from treecast.files.date_forms import spelt_as_dates
 from treecast.files.grid import Grid
 from treecast.files.limits import check_shape
 
@@ -27,13 +28,18 @@ _BLOCK_BYTES = 4 * 2**20
 
 
 def read_delimited(content: bytes, named: Delimiter | None) -> Grid:
-    data = _decode(content).rstrip("\r\n\x1a").encode() + b"\n"
+    data = _decode(content).encode()
+    ends_in_break = data.endswith((b"\r", b"\n", b"\x1a"))
+    data = data.rstrip(b"\r\n\x1a") + b"\n"
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     delimiter = _DELIMITERS[named] if named else _sniff(data)
     line_count = data.count(b"\n")
     table = _parse(data, delimiter, line_count)
     del data
+    if not ends_in_break and _is_cut_off(table):
+        message = "the file ends in the middle of this row. Download it again, or end the row."
+        raise row_refusal(line_count, message)
     text = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
     height = table.num_rows
     del table
@@ -99,6 +105,16 @@ def _parse(data: bytes, delimiter: str, line_count: int) -> pa.Table:
     raise InvalidInput(
         f"The file has a quote that is never closed, or a row of over {_BLOCK_BYTES >> 20} MiB."
     )
+
+
+def _is_cut_off(table: pa.Table) -> bool:
+    """Whether the last row has a date and a value, but fewer cells than each of those above it."""
+    rows = [list(row.values()) for row in table[-10:].to_pylist()]
+    *above, last = [[cell for cell in row if cell is not None] for row in rows]
+    if not 1 < len(last) < min(map(len, above), default=0):
+        return False
+    dated = [spelt_as_dates(pa.array(row[: len(last) - 1])) for row in (above[-1], last)]
+    return bool(np.logical_and(*dated).any())
 
 
 def _lines_around_breaks(text: pa.Array, lines: Ints, delimiter: str) -> Ints:

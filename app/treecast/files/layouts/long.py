@@ -77,7 +77,7 @@ def read_long(source: Source, keys: list[int]) -> list[SeriesRows]:
 
     headers = source.header.names
     main = _main_column(source, keys, value_columns)
-    suffixes = ["" if column == main else f"_{headers[column]}" for column in columns]
+    suffixes = [f"_{headers[c]}" if c != main and headers[c] else "" for c in columns]
     full_names = [name + suffix for name in names for suffix in suffixes]
     plain = suffixes == [""] and source.options.series is None
     ids = iter(names if plain else series_ids(full_names, source.options.series))

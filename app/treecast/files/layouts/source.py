@@ -12,6 +12,7 @@ from treecast.contract.files import DateOrder, DecimalMark
 from treecast.core.arrays import Instants, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
+from treecast.files.calendar_columns import spelt_by_header
 from treecast.files.cells import Cells, matches
 from treecast.files.date_forms import likely_dates
 from treecast.files.dates import DateColumn, read_dates
@@ -96,7 +97,9 @@ class Source:
 
     def dates(self, column: int, rows: Ints) -> DateColumn:
         self.used.add(column)
-        dated = read_dates(self.cells(column, rows), self.options.day_first)
+        cells = self.cells(column, rows)
+        cells = replace(cells, text=spelt_by_header(cells.text, self.header.names[column]))
+        dated = read_dates(cells, self.options.day_first)
         self.date_order = dated.order or self.date_order
         return dated
 

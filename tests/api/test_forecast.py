@@ -175,3 +175,10 @@ def test_models_refreshed_together_equal_one_alone(api, unique):
     alone = numbers(market.forecast(as_of=market.day(-1)))
     for twin in twins:
         assert numbers(market.forecast(model=twin, wait=60)) == {**alone, "model": twin}
+
+
+def test_a_horizon_too_long_for_its_interval_takes_no_other_with_it(sqlite_api, unique):
+    market = Market(sqlite_api, unique, rows=25)
+    market.fitted(preset="paper", horizons=[1, 8], settings={"window": 10})
+    assert "short_history" in codes(market.forecast())
+    refused(market.get(horizon=8), 409, "needs 28 rows")

@@ -20,4 +20,5 @@ def crps(quantiles: Floats, outcomes: Floats) -> Floats:
 
 def central_probabilities(coverage: float) -> tuple[float, float]:
     """The cumulative probabilities at the ends of a central interval."""
-    return (1 - coverage) / 2, (1 + coverage) / 2
+    # Rounded, so that a 90% interval ends at the quantiles 0.05 and 0.95 in every digit.
+    return round((1 - coverage) / 2, 15), round((1 + coverage) / 2, 15)

@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from treecast.errors import Conflict
 
 
+def rows_for_quantile(probability: float, horizon: int) -> int:
+    """With these, one outcome is to be expected beyond the quantile."""
+    tail = max(min(probability, 1 - probability), 1e-15)
+    return math.ceil(round(1 / tail, 6)) + horizon
+
+
 @dataclass(frozen=True)
 class Needs:
     rows: int  # that the target has
@@ -32,10 +38,7 @@ class Needs:
         if horizon > max(self.met, default=0):
             raise Conflict(f"Too little history: {self.shortfall(horizon)}. Load earlier data.")
         for probability in probabilities:
-            # One outcome is to be expected beyond the quantile.
-            tail = max(min(probability, 1 - probability), 1e-15)
-            needed = math.ceil(round(1 / tail, 6)) + horizon
-            if needed > self.rows:
+            if (needed := rows_for_quantile(probability, horizon)) > self.rows:
                 raise Conflict(
                     f"Too little history: the {probability:.12g} quantile at horizon {horizon} "
                     f"needs {needed} rows of the target, which has {self.rows}. "

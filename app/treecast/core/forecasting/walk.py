@@ -11,7 +11,7 @@ from treecast.core.forecasting.cadence import CADENCES
 from treecast.core.forecasting.calibrated.run import run_calibrated
 from treecast.core.forecasting.course import Course, Run
 from treecast.core.forecasting.forecast import Forecast
-from treecast.core.forecasting.needs import Needs
+from treecast.core.forecasting.needs import Needs, rows_for_quantile
 from treecast.core.forecasting.notices import warnings_of
 from treecast.core.forecasting.outcomes import naive_returns, outcomes
 from treecast.core.forecasting.paper.run import run_paper
@@ -50,7 +50,10 @@ def walk(
     check_returns(panel)
     start = flat_start(returns)
     if settings.preset == "paper":
-        needed = [max(window + 1, start + 2) for _ in horizons]
+        needed = [
+            max(window + 1, start + 2, rows_for_quantile(CRPS_PROBABILITIES[0], horizon))
+            for horizon in horizons
+        ]
     else:
         needed = [start + cadence.rows_needed(horizon) for horizon in horizons]
     needs = Needs(len(returns), [int(horizon) for horizon in horizons], needed)

@@ -34,6 +34,7 @@ def test_the_record_has_each_outcome_once_it_has_ended(api, unique):
 
     day = {"from": market.day(-2), "to": market.day(-2), "horizon": 1}
     assert market.get("/forecasts", **day).json()["forecasts"] == [rows[1]]
+    refused(market.get("/forecasts", **day | {"from": market.day(-1)}), 422, "after `to`")
     first = market.get("/forecasts", horizon=1, limit=2).json()
     assert market.get("/forecasts", horizon=1, cursor=first["next"]).json() == {
         "forecasts": rows[2:],

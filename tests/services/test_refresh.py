@@ -1,5 +1,6 @@
 """The refresh's rules, with its steps interleaved by hand on a real database."""
 
+import json
 import time
 from datetime import timedelta
 
@@ -7,7 +8,9 @@ import pytest
 
 from tests.support.stored import store_market
 from treecast.contract.models import ModelDefinition
-from treecast.services import models, refresh
+from treecast.contract.record import RecordQuery
+from treecast.errors import Unavailable
+from treecast.services import fitting, models, record, refresh
 from treecast.services.states import load_states
 from treecast.services.upkeep import reconcile
 from treecast.store import models as store
@@ -134,3 +137,50 @@ def test_a_refresh_waits_for_the_end_of_a_burst(database, model, monkeypatch):
     touch(database)
     refresh.refresh_model(database, "m")
     assert state(database).published == 4
+
+
+def test_the_same_definition_again_retries_a_model_that_was_given_up_on(
+    database, model, monkeypatch
+):
+    with monkeypatch.context() as broken:
+        broken.setattr(refresh, "MAX_ATTEMPTS", 0)
+        refresh.refresh_model(database, "m")
+    assert (models.get_model(database, "m").status, reconcile(database)) == ("failed", {})
+    assert put(database).version == 1
+    refresh.refresh_model(database, "m")
+    assert (put(database).status, reconcile(database)) == ("ready", {})
+
+
+def test_a_refresh_outlasts_a_full_disk(database, model, monkeypatch):
+    def refuse(*_):
+        raise Unavailable("The disk is full.")
+
+    monkeypatch.setattr(refresh, "RETRY_SECONDS", [0])
+    with monkeypatch.context() as full:
+        full.setattr(refresh.forecasts, "publish", refuse)
+        for _ in range(refresh.MAX_ATTEMPTS + 1):
+            with pytest.raises(Unavailable):
+                refresh.refresh_model(database, "m")
+    refresh.refresh_model(database, "m")
+    assert models.get_model(database, "m").status == "ready"
+
+
+def test_the_record_has_the_same_fields_on_every_page_and_in_every_batch(
+    database, model, monkeypatch
+):
+    refresh.refresh_model(database, "m")
+    put(database, settings={"max_levels": 6})
+    refresh.refresh_model(database, "m")
+    whole = record.list_forecasts(database, RecordQuery(format="csv"))
+    monkeypatch.setattr(record, "CSV_BATCH", 1)
+    assert record.list_forecasts(database, RecordQuery(format="csv")) == whole
+    header, *lines = whole.decode().splitlines()
+    [first] = json.loads(record.list_forecasts(database, RecordQuery(limit=1)))["forecasts"]
+    assert (list(first), len(lines)) == (header.split(","), 2)
+    assert first["level_5_upper"] == first["level_0_upper"]
+
+
+def test_a_replay_keeps_to_the_version_that_its_request_saw(database, model):
+    put(database, horizons=[2])
+    replayed = fitting.replay(database, "m", model.version, None).reply(1, 0.9, [], [])
+    assert (replayed.model_version, replayed.horizon) == (1, 1)

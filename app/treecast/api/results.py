@@ -57,7 +57,7 @@ async def find_result(
         return state.latest(horizon), staleness(runtime.mirror, state)
     # Any change of data or definition raises `wanted`, so a kept replay is never out of date.
     key, kept = (state.id, state.wanted, as_of), runtime.kept_replays
-    publication = kept.pop(key, None) or await replay(request, state.id, as_of)
+    publication = kept.pop(key, None) or await replay(request, state, as_of)
     kept[key] = publication
     if len(kept) > KEPT_REPLAYS:
         del kept[next(iter(kept))]
@@ -66,11 +66,11 @@ async def find_result(
 
 async def replay(
     request: Request,
-    model: str,
+    state: ModelState,
     as_of: datetime | None,
     scenario: Mapping[str, float] | None = None,
 ) -> Publication:
     publication: Publication = await runtime_of(request).replay(
-        request, "treecast.services.fitting:replay", model, as_of, scenario
+        request, "treecast.services.fitting:replay", state.id, state.version, as_of, scenario
     )
     return publication

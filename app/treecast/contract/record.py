@@ -5,17 +5,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from treecast.contract.backtests import ForecastRow
-from treecast.contract.base import Day, Id, Page, PageQuery, Reply
+from treecast.contract.backtests import ForecastRow, Origins
+from treecast.contract.base import Id, Page, PageQuery, Reply
 from treecast.contract.models import Horizon
 from treecast.terms import Verdict
 
 
-class RecordQuery(PageQuery):
+class RecordQuery(PageQuery, Origins):
     model: Id | None = None
     horizon: Horizon | None = None
-    first: Day | None = Field(None, alias="from", description="The first origin, inclusive")
-    last: Day | None = Field(None, alias="to", description="The last origin, inclusive")
     latest: bool = Field(False, description="Each model's current forecast, from one snapshot")
     format: Literal["json", "csv"] = "json"
 

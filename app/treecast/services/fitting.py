@@ -16,11 +16,11 @@ from treecast.core.forecasting.walk import walk
 from treecast.core.forecasting.walk import warm_up as warm_up_walk
 from treecast.errors import InvalidInput
 from treecast.services.backtest_requests import own_signals
-from treecast.services.definitions import no_such_model, walk_settings
+from treecast.services.definitions import walk_settings
 from treecast.services.panels import load_panel
 from treecast.services.publication import Head, Publication
 from treecast.store.database import Database, database_now
-from treecast.store.models import find_model
+from treecast.store.models import list_versions
 
 
 @dataclass(frozen=True)
@@ -74,16 +74,16 @@ def fit(database: Database, subject: Subject, scenario: Mapping[str, float] | No
 def replay(
     database: Database,
     model_id: str,
+    version: int,
     as_of: datetime | None,
     scenario: Mapping[str, float] | None = None,
 ) -> Publication:
-    """The model's current definition on what was known at `as_of`, or is known now."""
+    """The version that the request was checked against, on what was known at `as_of`, or now."""
     with database.read() as connection:
-        if (row := find_model(connection, model_id)) is None:
-            raise no_such_model(model_id)
+        [row] = list_versions(connection, model_id, after=version - 1, limit=1)
         as_of = as_of or database_now(connection)
     definition = ModelDefinition.model_validate(row.definition)
     for name in scenario or ():
         if name not in definition.signal_names:
             raise InvalidInput.of(f"signals.{name}", f"model '{model_id}' has no such signal")
-    return fit(database, Subject(model_id, row.version, definition, as_of), scenario).publication
+    return fit(database, Subject(model_id, version, definition, as_of), scenario).publication

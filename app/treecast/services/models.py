@@ -13,6 +13,7 @@ from treecast.store import models as store
 from treecast.store.database import Database, Row
 
 MAX_VERSION = 2**31 - 1
+CRASHED = "crashed"
 
 
 def put_model(database: Database, model_id: str, given: ModelDefinition) -> tuple[Model, bool]:
@@ -25,6 +26,8 @@ def put_model(database: Database, model_id: str, given: ModelDefinition) -> tupl
         if before is None or ModelDefinition.model_validate(before.definition) != definition:
             written = definition.model_dump(mode="json")
             store.add_version(connection, model_id, written, definition.series_ids)
+        elif before.error_code == CRASHED:  # The cause may have gone, with more memory or a fix.
+            store.mark_model(connection, model_id)
         return _as_model(_existing(connection, model_id)), before is None
 
 

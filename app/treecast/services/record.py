@@ -1,6 +1,6 @@
 """Reading the record of published forecasts, with their outcomes once known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
@@ -23,8 +23,11 @@ from treecast.services.paging import first_page, numeric_cursor
 from treecast.services.states import read_states
 from treecast.store import forecasts as store
 from treecast.store.database import Database, Row, database_now
-from treecast.store.models import ever_defined
+from treecast.store.models import ever_defined, most_levels
 from treecast.store.observations import read_histories
+
+CSV_BATCH = 5000
+USUAL_LEVELS = 4
 
 _COPIED = ("id", "model", "model_version", "target", "as_of", "origin", "horizon")
 
@@ -43,33 +46,44 @@ def existing_forecast(connection: sa.Connection, forecast_id: str) -> Row:
 
 def list_forecasts(database: Database, query: RecordQuery) -> bytes:
     """JSON or CSV. `latest` is never paged, as it would then not be one snapshot."""
-    paged = query.format == "json" and not query.latest
     with database.read() as connection:
         if query.model and not ever_defined(connection, query.model):
             raise no_such_model(query.model)
+        if query.format == "json":
+            limit = None if query.latest else query.limit
+            rows, cursor = next(_pages(connection, query, limit))
+            return orjson.dumps({"forecasts": rows, "next": cursor})
+        # A page at a time, since a row takes ten times the memory that its line does.
+        tables = [
+            pa.Table.from_pylist(rows) for rows, _ in _pages(connection, query, CSV_BATCH) if rows
+        ]
+    empty = pa.table({name: pa.array([], pa.string()) for name in RecordRow.model_fields})
+    return write_csv(pa.concat_tables(tables, promote_options="default") if tables else empty)
+
+
+def _pages(
+    connection: sa.Connection, query: RecordQuery, limit: int | None
+) -> Iterator[tuple[list[dict[str, Any]], str | None]]:
+    """Each page from the query's cursor on, with its `next`."""
+    now, cursor = database_now(connection), query.cursor
+    depth = max(USUAL_LEVELS, most_levels(connection, query.model))
+    while True:
         found = store.list_forecasts(
             connection,
             model_id=query.model,
             horizon=query.horizon,
-            first=query.first,
-            last=query.last,
+            first=query.start,
+            last=query.end,
             latest=query.latest,
-            after=numeric_cursor(query.cursor),
-            limit=query.limit + 1 if paged else None,
+            after=numeric_cursor(cursor),
+            limit=limit and limit + 1,
         )
-        found, cursor = first_page(
-            found, query.limit if paged else len(found), lambda r: r.position
-        )
-        rows = _flat_rows(found)
-        now = database_now(connection)
-        if query.latest:
-            _restate_staleness(connection, rows, now)
-        else:
-            _add_outcomes(connection, rows, now)
-    if query.format == "json":
-        return orjson.dumps({"forecasts": rows, "next": cursor})
-    empty = pa.table({name: pa.array([], pa.string()) for name in RecordRow.model_fields})
-    return write_csv(pa.Table.from_pylist(rows) if rows else empty)
+        found, cursor = first_page(found, limit or len(found), lambda row: row.position)
+        rows = [_flat(orjson.loads(row.body), row.quantiles, depth) for row in found]
+        (_restate_staleness if query.latest else _add_outcomes)(connection, rows, now)
+        yield rows, cursor
+        if cursor is None:
+            return
 
 
 def start_of_stream(database: Database, model_id: str, horizon: int, last_seen: str | None) -> int:
@@ -91,12 +105,6 @@ def published_after(
         return store.list_forecasts(
             connection, model_id=model_id, horizon=horizon, after=position, limit=limit
         )
-
-
-def _flat_rows(found: Sequence[Row]) -> list[dict[str, Any]]:
-    bodies = [orjson.loads(row.body) for row in found]
-    depth = max([4, *(len(body["levels"]) for body in bodies)])
-    return [_flat(body, row.quantiles, depth) for body, row in zip(bodies, found, strict=True)]
 
 
 def _flat(body: dict[str, Any], quantiles: list[list[float]], depth: int) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from treecast.contract.models import ModelDefinition
 from treecast.core.distributions.scoring import CRPS_PROBABILITIES
 from treecast.errors import TreecastError, Unavailable
 from treecast.services.fitting import Fit, Subject, fit
+from treecast.services.models import CRASHED
 from treecast.services.panels import next_change_at, read_histories_of
 from treecast.services.states import REFRESH_PENDING, UNUSABLE_DATA
 from treecast.store import forecasts, models, queue
@@ -38,19 +39,23 @@ def refresh_model(database: Database, model_id: str) -> None:
     if claim is None:
         return
     if claim.attempt > MAX_ATTEMPTS:
-        _fail(database, claim, "crashed", "its process died each time. Is memory short?", True)
+        _fail(database, claim, CRASHED, "its process died each time. Is memory short?", True)
         return
     try:
         started = time.perf_counter()
         result = fit(database, claim.subject)
         _publish(database, claim, result, time.perf_counter() - started)
     except Unavailable:
+        # An outage or a full disk is not the model's fault, so it never spends the last attempt.
+        if claim.attempt == MAX_ATTEMPTS:
+            with database.write() as connection:
+                models.update_model(connection, model_id, attempts=MAX_ATTEMPTS - 1)
         raise
     except TreecastError as error:
         _fail(database, claim, UNUSABLE_DATA, error.detail, final=True)
     except Exception as error:
         message = f"an unexpected {type(error).__name__}, which the worker's log shows."
-        _fail(database, claim, "crashed", message, final=claim.attempt >= MAX_ATTEMPTS)
+        _fail(database, claim, CRASHED, message, final=claim.attempt >= MAX_ATTEMPTS)
         raise
 
 

@@ -20,7 +20,8 @@ def check_search(database: Database, request: SearchRequest) -> SearchRequest:
             names = ", ".join(map(repr, sorted(unknown)))
             raise InvalidInput.of("series", f"there is no series {names}. Upload it first")
         target = read_histories(connection, [request.target])[request.target]
-        as_of = request.as_of or database_now(connection)
+        now = database_now(connection)
+    as_of = min(request.as_of or now, now)
     _, returns = target_returns(target, to_instant(as_of))
     first_held_out_row(returns, target.frequency, request.horizon)
     return request.model_copy(update={"as_of": as_of})

@@ -51,6 +51,15 @@ def list_versions(
     ).all()
 
 
+def most_levels(connection: sa.Connection, model_id: str | None) -> int:
+    """The greatest `max_levels` that this model, or any, has had."""
+    levels = model_versions.c.definition["settings"]["max_levels"].as_integer()
+    query = sa.select(sa.func.max(levels))
+    if model_id:
+        query = query.where(model_versions.c.model_id == model_id)
+    return connection.scalar(query) or 0
+
+
 def lock_model(connection: sa.Connection, model_id: str) -> Row | None:
     """The model's own row, deleted or not. Lock series first, to keep one order everywhere."""
     query = models.select().where(models.c.id == model_id).with_for_update(key_share=True)
@@ -99,6 +108,10 @@ def add_version(
     connection.execute(
         model_series.insert(), [{"model_id": model_id, "series_id": item} for item in series_ids]
     )
+    mark_model(connection, model_id)
+
+
+def mark_model(connection: sa.Connection, model_id: str) -> None:
     _mark_behind(connection, models.c.id == model_id)
 
 

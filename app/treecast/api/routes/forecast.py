@@ -1,5 +1,6 @@
 """The forecast, its fan and its scenarios."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Body, Query, Request, Response
@@ -37,7 +38,8 @@ async def get_fan(request: Request, query: Annotated[FanQuery, Query()]) -> Fan:
     state = await find_state(request, query.model, query, query.horizon)
     horizon = state.horizon(query.horizon)
     publication, stale = await find_result(request, state, query.as_of, horizon)
-    return publication.fan(horizon, query.coverage, stale)
+    # Each step of a `paper` fan is a convolution.
+    return await asyncio.to_thread(publication.fan, horizon, query.coverage, stale)
 
 
 @router.post(
@@ -55,6 +57,6 @@ async def post_scenario(
     """Stores nothing."""
     state = await runtime_of(request).mirror.find(scenario.model, exact=True)
     horizon = state.horizon(scenario.horizon)
-    publication = await replay(request, state.id, scenario.as_of, scenario.signals)
+    publication = await replay(request, state, scenario.as_of, scenario.signals)
     stale = publication.lateness(publication.head.as_of)
     return publication.reply(horizon, scenario.coverage, scenario.quantiles, stale)

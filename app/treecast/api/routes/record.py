@@ -24,8 +24,11 @@ ForecastId = Annotated[Id, Path(alias="id", description="A forecast's `id`, from
     responses=ALSO_CSV,
 )
 async def list_forecasts(request: Request, query: Annotated[RecordQuery, Query()]) -> Response:
-    content = await runtime_of(request).call(record.list_forecasts, query)
-    return csv_response(content) if query.format == "csv" else json_response(content)
+    runtime = runtime_of(request)
+    if query.format == "json":
+        return json_response(await runtime.call(record.list_forecasts, query))
+    run = runtime.call if query.latest else runtime.load
+    return csv_response(await run(record.list_forecasts, query))
 
 
 @router.get("/forecasts/{id}", summary="A forecast as it was first served", response_model=Forecast)

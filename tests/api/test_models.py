@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -98,3 +99,16 @@ def test_a_bad_definition_is_refused_and_not_stored(market, fields, named):
 )
 def test_a_bad_body_is_refused(sqlite_api, body, named):
     refused(sqlite_api.put("/models/bad", content=body), 422, named)
+
+
+def test_a_definition_has_room_for_every_signal_and_little_more(sqlite_api):
+    steps = [{"op": "minus", "series": "s" * 60}] * 4
+    signals = [{"name": f"{n:060}", "series": "s" * 60, "steps": steps} for n in range(500)]
+    largest = json.dumps({"target": "absent", "signals": signals}, indent=4)
+    refused(sqlite_api.put("/models/large", content=largest), 422, "no series")
+    refused(sqlite_api.put("/models/large", content=largest.ljust(2**20 + 1)), 413, "1,048,576")
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(sqlite_api):
+    answer = sqlite_api.patch("/models/any")
+    assert (answer.status_code, answer.headers["allow"]) == (405, "GET, PUT, DELETE")

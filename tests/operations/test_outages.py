@@ -42,6 +42,27 @@ def test_through_an_outage_the_last_forecast_is_served_stale_and_all_recovers(ow
     assert market.forecast(wait=60)["origin"] == market.day(-1)
 
 
+def test_nothing_hangs_on_a_frozen_database(own):
+    database, server = own
+    api, market = server.api, Market(server.api, "frozen_{}".format, held_back=1).fitted()
+    with ThreadPoolExecutor(8) as threads, database.frozen():
+        asked = [
+            threads.submit(api.get, "/health/ready"),
+            threads.submit(api.get, "/models"),
+            threads.submit(market.get, wait=1),
+            threads.submit(market.get, as_of=market.day(-5)),
+        ]
+        stranger = threads.submit(server.client("unknown").get, "/models")
+        for answer in asked:
+            refused(answer.result(20), 503, "database")
+        refused(stranger.result(20), 401)
+        assert codes(market.forecast()) == ["database_unreachable"]
+        assert "treecast_database_up 0" in api.get("/metrics").text
+        refused(market.post(market.target, -1, 0.01), 503, "database")
+    eventually(lambda: not market.forecast()["stale"])
+    assert market.forecast(wait=60)["origin"] == market.day(-2)
+
+
 def fill(api, name, rows):
     """Uploads until the store is full, checks that nothing was lost, and gives the refused body."""
     days = pd.date_range(end="2020-12-31", periods=rows, name="date")
@@ -75,7 +96,8 @@ def test_a_full_sqlite_refuses_whole_uploads_until_there_is_room(tmp_path):
         process.rlimit(resource.RLIMIT_FSIZE, (MEBIBYTE, resource.RLIM_INFINITY))
         body = fill(server.api, "full", 2000)
         refused(server.api.post("/observations", content=body * 50), 503, "cannot hold")
-        process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+        for each in (process, *process.children(recursive=True)):
+            each.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
         assert server.api.post("/observations", content=body).json()["inserted"] == 4000
 
 

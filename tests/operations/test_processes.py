@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import subprocess
 
 import pytest
@@ -9,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.market import Market, codes, refused
 from tests.support.server import TREECAST, Process, Server, environment, eventually
+from treecast.store.database import Database
 
 ANEW = {"Connection": "close"}  # so that requests spread over the processes
 
@@ -77,9 +79,10 @@ def test_a_key_works_everywhere_at_once_and_is_revoked_everywhere(server):
 
 
 def test_the_log_is_json_with_request_ids_and_no_key(server):
+    mistaken = server.api.delete(f"/keys/{server.key}").headers["x-request-id"]
     answer = server.api.get(f"/models?key={server.key}")
     request_id = answer.headers["x-request-id"]
-    eventually(lambda: request_id in server.log)
+    eventually(lambda: request_id in server.log and mistaken in server.log)
     entries = [json.loads(line) for line in server.log.splitlines()]
     [entry] = [each for each in entries if each.get("request_id") == request_id]
     assert (entry["path"], entry["status"]) == ("/models", 422)
@@ -94,3 +97,22 @@ def test_sqlite_says_what_needs_postgres(tmp_path, command):
     )
     assert done.returncode != 0
     assert "Postgres" in done.stderr
+
+
+def test_postgres_is_told_to_notice_a_host_that_has_vanished(url):
+    database = Database(url)
+    for _ in range(2):  # The second is on the same connection, after a rollback.
+        with database.read() as connection:
+            assert connection.exec_driver_sql("SHOW tcp_keepalives_idle").scalar() == "10"
+    database.close()
+
+
+def test_a_killed_server_leaves_no_process_on_its_port(server):
+    """The last test here, as it ends the server."""
+    server.process.kill()
+
+    def is_free():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", server.port)) != 0
+
+    eventually(is_free, 10)

@@ -7,9 +7,11 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import psutil
 import psycopg
 
 # Postgres refuses to run as root.
@@ -65,6 +67,20 @@ class Postgres:
 
     def stop(self, mode="immediate"):
         self._run("pg_ctl", "stop", "-w", "-m", mode)
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing answers."""
+        main = psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0]))
+        main.suspend()
+        family = [main, *main.children()]
+        try:
+            for process in family:
+                process.suspend()
+            yield
+        finally:
+            for process in family:
+                process.resume()
 
     def url(self, name):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"

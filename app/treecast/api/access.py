@@ -46,7 +46,7 @@ async def authorise_exactly(runtime: Runtime, connection: Connection, needed: Sc
         if "key" not in connection:
             raise
         with suppress(Unavailable):
-            await runtime.mirror.sync_keys()
+            await runtime.mirror.unless_lost(runtime.mirror.sync_keys())
         authorise(runtime, connection, needed)
 
 

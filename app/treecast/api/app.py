@@ -19,6 +19,7 @@ from treecast.api.runtime import Runtime
 from treecast.api.shortcut import ForecastShortcut
 from treecast.errors import Forbidden
 from treecast.settings import Settings, load_settings
+from treecast.worker.processes import exit_with_parent
 
 DESCRIPTION = """\
 Signals go in, a worker arranges them in a similarity tree, and `GET /forecast` gives the mixture
@@ -59,6 +60,7 @@ def create_app(settings: Settings, keyless: bool = False) -> ASGIApp:
 def app_from_environment() -> ASGIApp:
     """What each of uvicorn's processes calls."""
     configure_logging()
+    exit_with_parent()  # An orphan would keep the port from the server's next start.
     return create_app(load_settings())
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -22,6 +22,7 @@ KEYS_SECONDS = 0.5
 # A full reload makes up for a notification that never came, as behind a pooler.
 RELOAD_SECONDS = 10
 TRUSTED_SECONDS = 8
+PATIENCE_SECONDS = 1
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
@@ -43,6 +44,20 @@ class Mirror:
     @property
     def in_step(self) -> bool:
         return time.monotonic() - self._confirmed_at < TRUSTED_SECONDS
+
+    async def unless_lost(self, work: Awaitable[Result]) -> Result:
+        """Gives `work` up while the database is silent: a frozen one never fails a call."""
+        task = asyncio.ensure_future(work)
+        try:
+            while True:
+                was_in_step = self.in_step
+                await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+                if task.done():
+                    return task.result()
+                if not (was_in_step or self.in_step):
+                    raise Unavailable("The database does not answer.", retry_after=2)
+        finally:
+            task.cancel()
 
     def known(self, model_id: str | None) -> ModelState:
         """From memory alone. Without an id, the only model."""

@@ -66,7 +66,8 @@ class Observing:
             {
                 "request_id": own.decode(),
                 "method": method,
-                "path": scope["path"],  # Without the query, where a careless caller puts a key.
+                # A careless caller puts a key in the query, or in the place of its id.
+                "path": route if route.startswith("/keys") else scope["path"],
                 "status": status,
                 "ms": round(seconds * 1000, 2),
             }

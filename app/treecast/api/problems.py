@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from treecast.contract.problems import PROBLEM_MEDIA_TYPE, Problem
 from treecast.errors import InvalidInput, TreecastError, Unauthorized
@@ -39,12 +40,23 @@ async def _answer(request: Request, error: Exception) -> Response:
             return refusal(_invalid(error.errors()))
         case HTTPException(status_code=404 | 405):
             detail = f"There is no route {request.method} {request.scope['path']}. See /docs."
-            return _problem(error.status_code, detail, headers=error.headers)
+            allowed = {"Allow": _methods_at(request)} if error.status_code == 405 else None
+            return _problem(error.status_code, detail, headers=allowed)
         case HTTPException():
             return _problem(error.status_code, error.detail, headers=error.headers)
         case ClientDisconnect():
             return _problem(400, "The request was cut off before its end.")
     return _problem(500, "An unexpected error. The log has it under this answer's X-Request-ID.")
+
+
+def _methods_at(request: Request) -> str:
+    """Starlette names only those of the path's first route."""
+    return ", ".join(
+        method
+        for method in ("GET", "POST", "PUT", "DELETE")
+        for route in request.app.routes
+        if route.matches({**request.scope, "method": method})[0] == Match.FULL
+    )
 
 
 def _invalid(faults: Sequence[Mapping[str, Any]]) -> InvalidInput:

@@ -15,7 +15,11 @@ from treecast.api.access import authorise_exactly
 from treecast.api.openapi import SCOPE_FIELD
 from treecast.api.runtime import runtime_of
 from treecast.errors import InvalidInput, TooLarge
+from treecast.store.migrations import require_current_schema
 from treecast.terms import Scope
+
+# A body that FastAPI validates holds the event loop meanwhile. The largest model needs far less.
+MAX_VALIDATED_BYTES = 2**20
 
 
 def new_router(tag: str) -> APIRouter:
@@ -36,6 +40,7 @@ class GuardedRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        reads = "GET" in (self.methods or ())
         parameters = {
             field.validation_alias or field.alias: _takes_list(field.field_info.annotation)
             for field in get_flat_params(self.dependant)
@@ -48,13 +53,18 @@ class GuardedRoute(APIRoute):
                 await authorise_exactly(runtime, request.scope, self.scope)
             if request.scope["query_string"]:
                 _check_parameters(request, parameters)
-            if "GET" in (self.methods or ()):
-                return await handle(request)
             limit = runtime.settings.max_body_bytes
-            if self.body_field is None:
-                return await handle(_LimitedRequest(request, limit))
-            request = _LimitedRequest(request, min(limit, runtime.settings.max_json_bytes))
-            await request.take_as_json()
+            if self.body_field is not None:
+                limit = min(limit, runtime.settings.max_json_bytes, MAX_VALIDATED_BYTES)
+                request = _LimitedRequest(request, limit)
+                await request.take_as_json()
+            elif not reads:
+                request = _LimitedRequest(request, limit)
+            if self.scope in ("none", "read"):
+                # Only a route that stores nothing may be given up once it has begun.
+                return await runtime.mirror.unless_lost(handle(request))
+            if not runtime.mirror.in_step:
+                await runtime.mirror.unless_lost(runtime.call(require_current_schema))
             return await handle(request)
 
         return guarded
@@ -62,7 +72,7 @@ class GuardedRoute(APIRoute):
 
 class _LimitedRequest(Request):
     def __init__(self, request: Request, limit: int) -> None:
-        refusal = TooLarge(f"The body is over the limit of {limit:,} bytes. Send it in parts.")
+        refusal = TooLarge(f"The body is over the limit of {limit:,} bytes. Send less at once.")
         if int(request.headers.get("content-length", 0)) > limit:
             raise refusal
         received = 0

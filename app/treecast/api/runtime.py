@@ -17,11 +17,12 @@ from treecast.services.keys import digest
 from treecast.services.publication import Publication
 from treecast.settings import Settings
 from treecast.store.database import open_database
-from treecast.worker.main import Worker
+from treecast.worker.main import Worker, exit_in_time
 from treecast.worker.processes import Function, ProcessPool
 
 DATABASE_THREADS = 12
 UPLOAD_PROCESSES = 2
+UPLOADER_RETIRED_PAST_BYTES = 400 * 2**20  # It has no cache that is worth as much.
 
 Result = TypeVar("Result")
 
@@ -40,7 +41,7 @@ class Runtime:
         self.kept_replays: dict[Hashable, Publication] = {}
         self._threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
         self._replays = ProcessPool(settings.replay_processes)
-        self._uploads = ProcessPool(UPLOAD_PROCESSES)
+        self._uploads = ProcessPool(UPLOAD_PROCESSES, retired_past=UPLOADER_RETIRED_PAST_BYTES)
         self._replays_by_key: Counter[str] = Counter()
 
     @asynccontextmanager
@@ -108,6 +109,7 @@ class Runtime:
 
         def note(then: Callable[..., object], *args: object) -> None:
             self.closing = True
+            exit_in_time()
             then(*args)
 
         for stop in (signal.SIGTERM, signal.SIGINT):

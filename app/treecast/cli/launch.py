@@ -18,7 +18,7 @@ from treecast.services.keys import create_key, list_keys
 from treecast.settings import load_settings
 from treecast.store.database import Database, open_database
 from treecast.store.migrations import migrate
-from treecast.worker.main import Worker
+from treecast.worker.main import Worker, exit_in_time
 
 DATABASE_PATIENCE_SECONDS = 10
 
@@ -73,8 +73,13 @@ def run_worker() -> None:
 
     async def work_until_signalled() -> None:
         work = asyncio.create_task(Worker(database, settings).work())
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(stop, work.cancel)
+
+        def stop() -> None:
+            exit_in_time()
+            work.cancel()
+
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop)
         with suppress(asyncio.CancelledError):
             await work
 

@@ -43,6 +43,7 @@ class Database:
             self.engine = sa.create_engine(
                 self.address, max_overflow=16, pool_pre_ping=True, hide_parameters=True
             )
+            sa.event.listen(self.engine, "connect", _configure_postgres)
         else:
             self.engine = sa.create_engine(
                 self.address,
@@ -119,6 +120,15 @@ def _parse(url: str) -> sa.URL:
     raise InvalidInput.of(
         "TREECAST_DATABASE_URL", "give postgresql://user:password@host/name or sqlite:///file"
     )
+
+
+def _configure_postgres(connection: psycopg.Connection, _: object) -> None:
+    # By default, a host that vanished in a transaction would keep its locks for two hours.
+    connection.execute(
+        "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "
+        "SET tcp_keepalives_count = 4"
+    )
+    connection.commit()
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -24,7 +24,12 @@ class PostgresQueue:
         self._running: set[int | None] = set()
         self._unaccounted: set[int | None] = set()
         connector = procrastinate.PsycopgConnector(
-            conninfo=runner.database.conninfo, min_size=1, max_size=4, timeout=5
+            conninfo=runner.database.conninfo,
+            min_size=1,
+            max_size=4,
+            timeout=5,
+            # The pool would double its pause for five minutes, and so sleep through a recovery.
+            reconnect_timeout=1,
         )
         self._app = procrastinate.App(connector=connector)
         for lane in LANES:

@@ -3,10 +3,12 @@
 import asyncio
 import multiprocessing
 import os
+import resource
 import signal
+import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from pkgutil import resolve_name
@@ -17,6 +19,7 @@ from treecast.errors import Unavailable
 Function = Callable[..., Any] | str
 
 BELOW_THE_SERVER = 4
+RETIRED_PAST_BYTES = 2**30
 
 # Children are forked from a server that has imported the numerics once.
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -26,38 +29,40 @@ _CONTEXT.set_forkserver_preload(["treecast.worker.preload"])
 class ProcessPool:
     """Processes that start on demand and die alone: one that is killed takes no other's work."""
 
-    def __init__(self, size: int, niceness: int = BELOW_THE_SERVER) -> None:
+    def __init__(
+        self, size: int, niceness: int = BELOW_THE_SERVER, retired_past: int = RETIRED_PAST_BYTES
+    ) -> None:
+        """A process seldom gives memory back, so one that has held `retired_past` is replaced."""
         self.size = size
         self._niceness = niceness
+        self._retired_past = retired_past
         self._slots = asyncio.Semaphore(size)
         self._idle: list[_Process] = []
 
     async def run(self, function: Function, *args: Any) -> Any:
         """`function` may be given as "module:name", to keep its imports out of this process."""
         async with self._slots:
-            process = await self._take()
+            process, worth_keeping = self._take(), False
             try:
-                result = await process.run(function, args)
+                call, peak = await process.run(function, args)
+                worth_keeping = peak < self._retired_past
+                return call.result()
             except BrokenProcessPool as error:
-                process.kill()
                 raise Unavailable(
                     "The process that had this work died. If it happens again, memory is short.",
                     retry_after=1,
                 ) from error
-            except asyncio.CancelledError:
-                process.kill()
-                raise
-            except Exception:
-                self._idle.append(process)
-                raise
-            self._idle.append(process)
-            return result
+            finally:
+                if worth_keeping:
+                    self._idle.append(process)
+                else:
+                    process.kill()
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().kill()
 
-    async def _take(self) -> "_Process":
+    def _take(self) -> "_Process":
         # The one used last has the warmest caches.
         while self._idle:
             process = self._idle.pop()
@@ -72,7 +77,8 @@ class _Process:
         self._executor = ProcessPoolExecutor(1, _CONTEXT, _prepare, (niceness,))
         self._pid: int | None = None
 
-    async def run(self, function: Function, args: tuple[Any, ...]) -> Any:
+    async def run(self, function: Function, args: tuple[Any, ...]) -> tuple[Future[Any], int]:
+        """The ended call, and the most bytes that the process has held."""
         if self._pid is None:
             # The first submission blocks until the fork server is up.
             try:
@@ -80,7 +86,8 @@ class _Process:
             except (OSError, EOFError) as error:
                 raise BrokenProcessPool from error
             self._pid = await asyncio.wrap_future(started)
-        return await asyncio.wrap_future(self._executor.submit(_call, function, args))
+        call = self._executor.submit(_call, function, args)
+        return call, await asyncio.wrap_future(self._executor.submit(_peak_bytes))
 
     def is_alive(self) -> bool:
         return any(child.pid == self._pid for child in multiprocessing.active_children())
@@ -96,13 +103,23 @@ def _prepare(niceness: int) -> None:
     os.nice(niceness)
     # Ctrl-C reaches the whole group, but it is the parent that decides when its children end.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    os._exit(1)
+def exit_with_parent() -> None:
+    """If `multiprocessing` started this process, it ends when its parent does."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _peak_bytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
 def _call(function: Function, args: tuple[Any, ...]) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi import Request
@@ -35,9 +36,9 @@ class _Scrape(Collector):
 @router.get("/metrics", summary="Metrics for Prometheus", response_class=PlainTextResponse)
 async def get_metrics(request: Request) -> PlainTextResponse:
     runtime = runtime_of(request)
-    try:
-        vitals = await runtime.call(read_vitals, dict(runtime.mirror.models))
-    except Unavailable:
-        vitals = []
+    vitals = []
+    if runtime.mirror.in_step:
+        with suppress(Unavailable):
+            vitals = await runtime.call(read_vitals, dict(runtime.mirror.models))
     text = await asyncio.to_thread(generate_latest, _Scrape(vitals))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

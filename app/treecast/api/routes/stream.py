@@ -26,15 +26,15 @@ router = new_router("Forecasts")
 
 class _CountedStream(EventSourceResponse):
     def __init__(self, runtime: Runtime, events: AsyncIterator[bytes]) -> None:
-        if runtime.open_streams >= (limit := runtime.settings.max_streams):
-            raise TooManyRequests(
-                f"{limit} streams are open, which is the limit. Poll /forecast with its ETag.",
-                retry_after=5,
-            )
         super().__init__(events, headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"})
         self._runtime = runtime
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._runtime.open_streams >= (limit := self._runtime.settings.max_streams):
+            raise TooManyRequests(
+                f"{limit} streams are open, which is the limit. Poll /forecast with its ETag.",
+                retry_after=5,
+            )
         self._runtime.open_streams += 1
         try:
             await super().__call__(scope, receive, send)

@@ -1,12 +1,14 @@
 """A server with small limits and no worker, so that work stays queued."""
 
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.market import Market, refused
 from tests.support.server import Server, eventually
+from treecast.store.database import Database
 
 ORIGIN = "https://desk.example"
 
@@ -71,6 +73,17 @@ def test_replays_are_limited_per_key(server):
         answers = list(threads.map(lambda api: api.get("/forecast?as_of=2100-01-01"), clients))
     assert sorted(answer.status_code for answer in answers[:2]) == [200, 429]
     assert answers[2].status_code == 200
+
+
+def test_writers_that_wait_for_a_lock_hold_up_no_reader(server):
+    database = Database(server.settings["database_url"])
+    with ThreadPoolExecutor(20) as threads, database.write():
+        writes = [threads.submit(server.api.put, f"/series/w{n}", json={}) for n in range(20)]
+        time.sleep(0.5)
+        for path in ("/health/ready", "/models"):
+            assert server.api.get(path, timeout=10).status_code == 200
+    assert {write.result().status_code for write in writes} == {201}
+    database.close()
 
 
 def test_cors_admits_the_configured_origins_alone(server):

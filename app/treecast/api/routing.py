@@ -13,7 +13,7 @@ from starlette.types import Message
 
 from treecast.api.access import authorise_exactly
 from treecast.api.openapi import SCOPE_FIELD
-from treecast.api.runtime import runtime_of
+from treecast.api.runtime import only_reading, runtime_of
 from treecast.errors import InvalidInput, TooLarge
 from treecast.store.migrations import require_current_schema
 from treecast.terms import Scope
@@ -60,7 +60,8 @@ class GuardedRoute(APIRoute):
                 await request.take_as_json()
             elif not reads:
                 request = _LimitedRequest(request, limit)
-            if self.scope in ("none", "read"):
+            only_reading.set(self.scope in ("none", "read"))
+            if only_reading.get():
                 # Only a route that stores nothing may be given up once it has begun.
                 return await runtime.mirror.unless_lost(handle(request))
             if not runtime.mirror.in_step:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Collection, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar, overload
 
@@ -20,11 +21,13 @@ from treecast.store.database import open_database
 from treecast.worker.main import Worker, exit_in_time
 from treecast.worker.processes import Function, ProcessPool
 
-DATABASE_THREADS = 12
+DATABASE_THREADS = 8  # for reading routes, and as many for the others
 UPLOAD_PROCESSES = 2
 UPLOADER_RETIRED_PAST_BYTES = 400 * 2**20  # It has no cache that is worth as much.
 
 Result = TypeVar("Result")
+
+only_reading: ContextVar[bool] = ContextVar("only_reading", default=False)
 
 
 class Runtime:
@@ -39,7 +42,9 @@ class Runtime:
         self.closing = False  # A request that only waits should then answer.
         self.open_streams = 0
         self.kept_replays: dict[Hashable, Publication] = {}
-        self._threads = ThreadPoolExecutor(DATABASE_THREADS, "database")
+        # Writers that wait for a lock must not take every thread from the readers.
+        self._readers = ThreadPoolExecutor(DATABASE_THREADS, "reader")
+        self._writers = ThreadPoolExecutor(DATABASE_THREADS, "writer")
         self._replays = ProcessPool(settings.replay_processes)
         self._uploads = ProcessPool(UPLOAD_PROCESSES, retired_past=UPLOADER_RETIRED_PAST_BYTES)
         self._replays_by_key: Counter[str] = Counter()
@@ -63,7 +68,8 @@ class Runtime:
 
     async def call(self, function: Callable[..., Result], *args: Any) -> Result:
         """`function(database, *args)` on a thread: for short database work."""
-        return await asyncio.wrap_future(self._threads.submit(function, self.database, *args))
+        threads = self._readers if only_reading.get() else self._writers
+        return await asyncio.wrap_future(threads.submit(function, self.database, *args))
 
     @overload
     async def replay(

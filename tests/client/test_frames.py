@@ -55,6 +55,16 @@ def test_each_shape_stores_the_same(client, unique, shape):
     assert stored(client, unique("x")) == list(zip(DAYS.strftime("%F"), VALUES, strict=True))
 
 
+@pytest.mark.parametrize("dates", [DAYS, DAYS.date, DAYS.to_period("D")])
+def test_a_frames_row_is_one_date_of_each_series(client, unique, dates):
+    frame = pd.DataFrame({unique("x"): VALUES, unique("y"): VALUES[::-1]}, dates)
+    client.upload(frame.iloc[-1], frequency="daily")
+    assert [stored(client, name) for name in frame] == [
+        [("2024-03-06", 3.456)],
+        [("2024-03-06", 1.234)],
+    ]
+
+
 @pytest.mark.parametrize(
     ("period", "frequency", "first"),
     [

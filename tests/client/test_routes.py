@@ -1,4 +1,5 @@
 import inspect
+import json
 import pickle
 import re
 import subprocess
@@ -9,6 +10,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from tests.client.relay import answer
 from treecast import errors
 from treecast.client import AsyncClient, Client, JobFailed
 from treecast.client.routes import alphas, data, forecasts, jobs
@@ -175,6 +177,21 @@ def test_a_name_is_never_read_as_part_of_the_url(client, unique):
     assert client.list_observations(name) == []
     with pytest.raises(errors.InvalidInput):
         client.delete_model("..")
+
+
+def test_fields_that_a_later_server_adds_are_read(client, relayed, relay):
+    def with_news(value):
+        if isinstance(value, dict):
+            return {name: with_news(each) for name, each in value.items()} | {"later": 1}
+        return [with_news(each) for each in value] if isinstance(value, list) else value
+
+    model = client.request("GET", "/models/sp500").json()
+    job = client.request("POST", "/backtests", body={"model": "sp500", "horizons": [1]}).json()
+    client.delete_backtest(job["id"])
+    job |= {"results": None}
+    relay.faults += [answer(200, json.dumps(with_news(each)).encode()) for each in (model, job)]
+    assert relayed.get_model("sp500").settings.later == 1
+    assert relayed.get_backtest(job["id"]).request.horizons == [1]
 
 
 def test_every_page_is_followed(client, monkeypatch):

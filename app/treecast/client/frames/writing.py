@@ -1,6 +1,7 @@
 """A DataFrame or a Series as Parquet, which the server reads as it would any file."""
 
 from collections.abc import Hashable
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -17,9 +18,11 @@ _DATES = ("datetime64", "datetime", "date", "period")
 
 def write_frame(data: "pd.DataFrame | pd.Series[Any]") -> bytes:
     if isinstance(data, pd.Series):
-        data = data.to_frame("value" if data.name is None else data.name)
+        data = _as_frame(data)
     if not isinstance(data, pd.DataFrame):
-        raise TypeError(f"give a DataFrame, a Series, records or a file, not {type(data).__name__}")
+        raise TypeError(
+            f"give a DataFrame, a Series, records, a path or bytes, not {type(data).__name__}"
+        )
     named = [*_index_columns(data), *((_name(label), each) for label, each in data.items())]
     columns = {name: _as_arrow(column) for name, column in named}
     if len(columns) < len(named):
@@ -35,6 +38,13 @@ def write_frame(data: "pd.DataFrame | pd.Series[Any]") -> bytes:
     sink = pa.BufferOutputStream()
     pq.write_table(pa.table(columns), sink, use_dictionary=False, write_statistics=False)
     return bytes(sink.getvalue())
+
+
+def _as_frame(series: "pd.Series[Any]") -> pd.DataFrame:
+    """A frame's row is named by its date, and a column by its series."""
+    frame = series.to_frame("value" if series.name is None else series.name)
+    is_row = isinstance(series.name, date | pd.Period) and series.index.inferred_type not in _DATES
+    return frame.T if is_row else frame
 
 
 def _index_columns(frame: pd.DataFrame) -> list[tuple[str, "pd.Series[Any]"]]:

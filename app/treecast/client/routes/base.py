@@ -39,7 +39,8 @@ class Routes:
     async def _reply(self, kind: type[R], call: Call) -> R:
         response = await self._session.send(call)
         try:
-            return kind.model_validate_json(response.content)
+            # Replies embed requests, which would refuse a field that a later server has added.
+            return kind.model_validate_json(response.content, extra="allow")
         except ValidationError as error:
             raise TreecastError(not_treecast(response)) from error
 

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.client.relay import Relay, problem
 from tests.support.postgres import free_port
 from tests.support.server import TREECAST, Server, environment, eventually
 from treecast.cli import transfer
+from treecast.cli.commands import forecasts
 from treecast.cli.commands.ingest import ingest
 from treecast.cli.commands.jobs import backtest
 from treecast.cli.main import main
@@ -65,7 +67,7 @@ def rows(run):
         (
             "forecast sp500 --as-of 2000-06-30",
             "/forecast?model=sp500&as_of=2000-06-30",
-            "2000-06-30  fresh",
+            "2000-06-30  replay",
         ),
         ("tree sp500", "/models/sp500/tree", "level 0, where the target is attached"),
         ("series", "/series", "core_cpi"),
@@ -111,6 +113,29 @@ def test_exit_codes(treecast, monkeypatch):
     monkeypatch.setenv("TREECAST_URL", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setattr(session, "FIRST_BACKOFF", 0)
     assert treecast("series").code == 6
+
+
+@pytest.mark.parametrize("command", ["forecast sp500", "tree sp500"])
+def test_with_no_worker_the_last_result_is_shown_unless_a_wait_was_asked(
+    treecast, demo_server, monkeypatch, command
+):
+    relay = Relay(demo_server.port)
+    monkeypatch.setenv("TREECAST_URL", relay.url)
+    relay.faults += [problem(503, Retry_After=forecasts.SHORT_WAIT)] * 2
+    asked, unasked = treecast(f"{command} --wait 5"), treecast(command)
+    relay.close()
+    assert (asked.code, asked.out, unasked.code) == (6, "", 0)
+    assert "STALE" in unasked.out
+    assert "Is one running?" in unasked.err
+    assert [line.partition("wait=")[2] for line in relay.requests] == ["5.0", "10", ""]
+
+
+@pytest.mark.parametrize(
+    ("command", "label"),
+    [("tree sp500", "replay"), ("forecast sp500 --what-if momentum=1", "scenario")],
+)
+def test_only_the_current_forecast_is_called_fresh(treecast, command, label):
+    assert rows(treecast(f"{command} --as-of 2000-06-30"))[0][-1] == label
 
 
 def test_commands_take_every_parameter_of_their_route():

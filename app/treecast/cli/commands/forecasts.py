@@ -1,6 +1,8 @@
 """`treecast forecast`, `tree`, `watch` and `record`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -18,18 +20,22 @@ from treecast.cli.commands.options import (
     listed,
 )
 from treecast.cli.exits import Exit
+from treecast.errors import Unavailable
 
-DEFAULT_WAIT = 120
+T = TypeVar("T")
+
+SHORT_WAIT = 10
 
 app = typer.Typer()
 
 Model = Annotated[str, typer.Argument(metavar="MODEL", show_default=False)]
 Wait = Annotated[
-    float,
+    float | None,
     typer.Option(
         min=0,
         metavar="SECONDS",
-        help="How long to wait for the worker to take in new data. 0 takes what there is.",
+        help="Fail unless the worker takes in new data within this time; 0 takes what there is. "
+        f"By default, wait {SHORT_WAIT} seconds and then take what there is.",
     ),
 ]
 
@@ -43,7 +49,7 @@ def forecast(
     coverage: Coverage = None,
     quantiles: Quantiles = None,
     as_of: AsOf = None,
-    wait: Wait = DEFAULT_WAIT,
+    wait: Wait = None,
     what_if: Annotated[
         str | None, typer.Option(metavar="LIST", help="Signals' values, such as vix=45,oil=-0.1.")
     ] = None,
@@ -66,25 +72,24 @@ def forecast(
     )
     with connect(as_json) as client, progress_bar("Forecasting"):
         if signals is None:
-            reply = client.forecast(model, wait=wait or None, **options)
+            reply = _awaited(partial(client.forecast, model, **options), wait)
         else:
             reply = client.scenario(model, dict(signals), **options)
-    show(reply, show_forecast, as_json)
+    instead = "scenario" if signals is not None else "replay" if as_of else None
+    show(reply, partial(show_forecast, instead=instead), as_json)
     if require_fresh and reply.stale:
         raise typer.Exit(Exit.STALE)
 
 
 @app.command(rich_help_panel=FORECASTS)
-def tree(
-    model: Model, as_of: AsOf = None, wait: Wait = DEFAULT_WAIT, as_json: Json = False
-) -> None:
+def tree(model: Model, as_of: AsOf = None, wait: Wait = None, as_json: Json = False) -> None:
     """Draw a model's signal tree, and where its target is attached."""
     from treecast.cli.terminal import progress_bar, show
     from treecast.cli.views.trees import show_tree
 
     with connect(as_json) as client, progress_bar("Growing the tree"):
-        reply = client.tree(model, as_of=as_of, wait=wait or None)
-    show(reply, show_tree, as_json)
+        reply = _awaited(partial(client.tree, model, as_of=as_of), wait)
+    show(reply, partial(show_tree, instead="replay" if as_of else None), as_json)
 
 
 @app.command(rich_help_panel=FORECASTS)
@@ -129,6 +134,21 @@ def record(
         else:
             rows = client.list_forecasts(model, **options)
             show(RecordPage(forecasts=rows, next=None), show_record, as_json)
+
+
+def _awaited(read: Callable[..., T], wait: float | None) -> T:
+    from treecast.cli.terminal import say
+    from treecast.client import Unreachable
+
+    if wait is not None:
+        return read(wait=wait or None)
+    try:
+        return read(wait=SHORT_WAIT)
+    except Unreachable:
+        raise
+    except Unavailable:
+        say("treecast: the worker has not caught up. Is one running? --wait gives it longer.")
+        return read()
 
 
 def _signal_value(item: str) -> tuple[str, float]:

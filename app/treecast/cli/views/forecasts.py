@@ -19,10 +19,11 @@ from treecast.contract.forecasts import Forecast, Interval, Skill
 from treecast.contract.record import RecordPage
 
 
-def show_forecast(console: Console, forecast: Forecast) -> None:
+def show_forecast(console: Console, forecast: Forecast, instead: str | None = None) -> None:
     subject = f": the return of {forecast.target} over {counted(forecast.horizon, 'row')}"
     heading = Text.assemble(plain(forecast.model, "bold"), plain(subject))
-    console.print(heading + f" after {forecast.origin}  " + freshness(forecast.stale), end="\n\n")
+    heading += f" after {forecast.origin}  "
+    console.print(heading + freshness(forecast.stale, instead), end="\n\n")
     naive = f"  (naive {percent(forecast.alpha.naive)})"
     quantiles = (f"{level}: {percent(value)}" for level, value in forecast.quantiles.items())
     lines: list[tuple[str, object]] = [
@@ -62,7 +63,7 @@ def show_record(console: Console, page: RecordPage) -> None:
             each.origin,
             each.horizon,
             *map(percent, (each.estimate, each.lower, each.upper, each.realized)),
-            freshness(each.stale),
+            freshness(each.stale, ""),
         )
         for each in page.forecasts
     ]

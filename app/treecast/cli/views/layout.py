@@ -50,8 +50,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def freshness(stale: bool) -> Text:
-    return plain("STALE", "bold red") if stale else plain("fresh", "green")
+def freshness(stale: bool, instead: str | None = None) -> Text:
+    """`instead` stands for "fresh" on what is not the current forecast."""
+    if stale:
+        return plain("STALE", "bold red")
+    return plain("fresh", "green") if instead is None else plain(instead, "cyan")
 
 
 def verdict(word: Verdict) -> Text:

@@ -9,9 +9,9 @@ from treecast.contract.base import Notice
 from treecast.contract.models import Tree, TreeNode
 
 
-def show_tree(console: Console, tree: Tree) -> None:
+def show_tree(console: Console, tree: Tree, instead: str | None = None) -> None:
     heading = Text.assemble(plain(tree.model, "bold"), f": the tree on {tree.origin}  ")
-    console.print(heading + freshness(tree.stale), end="\n\n")
+    console.print(heading + freshness(tree.stale, instead), end="\n\n")
     drawn: dict[str, drawing.Tree] = {}
     for node in sorted(tree.nodes, key=lambda node: (node.depth, -(node.similarity or 0))):
         label = _label(node, tree.path)

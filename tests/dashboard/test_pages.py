@@ -46,7 +46,7 @@ def test_from_an_empty_server_to_a_backtest(visitor, tmp_path):
         expect(visitor.panel("Stored series").get_by_role("link")).to_have_count(4)
 
         page.get_by_role("link", name="Define a model").click()
-        page.get_by_role("textbox", name="Name").fill("first")
+        page.get_by_role("textbox", name="Name").fill("My first")
         page.get_by_label("Horizons").fill("1, 5")
         for signal in "bc":
             page.get_by_role("checkbox", name=f"{signal} daily indicator").check()
@@ -55,6 +55,7 @@ def test_from_an_empty_server_to_a_backtest(visitor, tmp_path):
         visitor.press("Save model")
 
         expect(visitor.panel("Forecast")).to_contain_text("Fresh")
+        expect(page.locator("h1")).to_have_text("my_first")
         forecast = server.api.get("/forecast").json()
         expect(visitor.panel("Forecast")).to_contain_text(interval_of(forecast))
         expect(page.locator(".node text")).to_have_text(
@@ -77,6 +78,10 @@ def test_from_an_empty_server_to_a_backtest(visitor, tmp_path):
         with page.expect_download() as download:
             visitor.press("Download CSV")
         assert pd.read_csv(download.value.path())["horizon"].unique().tolist() == [1, 5]
+
+        page.goto(f"{server.url}/#/model?id=my_first")
+        page.get_by_role("link", name="Backtest").click()
+        expect(visitor.panel("Verdict")).to_contain_text(result["reason"])
         page.close()
 
 
@@ -181,10 +186,34 @@ def test_a_what_if_and_a_restore(visitor, sqlite_server, market):
 
 def test_a_new_model_does_not_replace_one_of_its_name(visitor, sqlite_server, market):
     page = visitor.open(sqlite_server, "define")
-    page.get_by_role("textbox", name="Name").fill(market.model.upper())
+    full_width = "".join(chr(ord(letter) + 0xFEE0) for letter in market.model.upper())
+    page.get_by_role("textbox", name="Name").fill(full_width)
     visitor.press("Save model")
     expect(page.get_by_role("alert")).to_contain_text("already")
     assert market.api.get(f"/models/{market.model}").json()["version"] == 1
+
+
+def test_a_long_overview_keeps_its_opened_rows_and_finds_the_stale(visitor, sqlite_server, market):
+    stale = set()
+
+    def multiply(route):
+        answer = route.fetch().json()
+        kind, field = ("models", "id") if "models" in answer else ("forecasts", "model")
+        one = next(each for each in answer[kind] if each[field] == market.model)
+        many = [one | {field: f"m{n}", "stale": n in stale} for n in range(150)]
+        route.fulfill(json={kind: many, "next": None})
+
+    visitor.page.route(re.compile(r"/(models|forecasts\?latest=true)$"), multiply)
+    page = visitor.open(sqlite_server)
+    listed = visitor.panel("Current forecasts").locator("tbody tr")
+    visitor.press("Show more (50 left)")
+    stale.add(140)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator(".alarm")).to_have_text("1")
+    assert listed.count() == 150
+    page.get_by_label("Filter models").fill("stale")
+    expect(listed).to_have_text([re.compile("^m140")])
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_a_backtest_is_cancelled(visitor, sqlite_server, market):

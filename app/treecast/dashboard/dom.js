@@ -15,10 +15,12 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** As `fill`, but a link that had the focus passes it to its replacement. */
+/** As `fill`, but the reader keeps their place: the rows that they opened, and a link's focus. */
 export function refill(element, ...children) {
   const address = element.contains(document.activeElement) && document.activeElement.href;
+  const added = element.querySelector(".table")?.added ?? 0;
   fill(element, children);
+  element.querySelector(".table")?.extend(added);
   const link = address && [...element.querySelectorAll("a")].find((a) => a.href === address);
   if (link) link.focus({ preventScroll: true });
 }

@@ -15,6 +15,7 @@ import { column, minor, numeric, table } from "../widgets/table.js";
 export function overviewPage(api) {
   const [summary, forecasts, feeds] = [region(), region(), region()];
   const filter = filterBox("Filter models", () => showForecasts());
+  filter.placeholder = "Name, stale, failed, skill…";
   const panels = html(
     "div.stack",
     summary,
@@ -25,7 +26,7 @@ export function overviewPage(api) {
   let rows = [];
 
   function showForecasts() {
-    const found = rows.filter(({ model }) => matches(filter, `${model.id} ${model.target}`));
+    const found = rows.filter(({ words }) => matches(filter, words));
     forecasts.show(
       found.length ? html("div.quotes", forecastTable(found)) : empty("No model matches"),
     );
@@ -97,14 +98,19 @@ function welcome(series) {
 function forecastRows(models, series, latest) {
   const frequencies = new Map(series.map(({ id, frequency }) => [id, frequency]));
   const byModel = Map.groupBy(latest, ({ model }) => model);
-  return models.flatMap((model) =>
-    (byModel.get(model.id) ?? [null]).map((forecast, index) => ({
+  return models.flatMap((model) => {
+    const forecasts = byModel.get(model.id) ?? [null];
+    const states = forecasts.map((each) => each && [each.stale ? "stale" : "fresh", each.verdict]);
+    const words = [model.id, model.target, model.status, ...states.flat()].join(" ");
+    const frequency = frequencies.get(model.target);
+    return forecasts.map((forecast, index) => ({
       model,
       forecast,
-      first: index === 0,
-      frequency: frequencies.get(model.target),
-    })),
-  );
+      first: !index,
+      frequency,
+      words,
+    }));
+  });
 }
 
 function forecastTable(rows) {

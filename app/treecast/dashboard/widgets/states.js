@@ -17,11 +17,14 @@ export const empty = (title, ...advice) =>
 export const banner = (tone, title, ...details) =>
   html(`div.banner.${tone}`, html("strong", title), html("div", details));
 
+const withCode = (message) =>
+  message.split("`").map((part, index) => (index % 2 ? html("code", part) : part));
+
 export const notices = (list) =>
   list.length > 0 &&
   html(
     "ul.notices",
-    list.map(({ message }) => html("li", message)),
+    list.map(({ message }) => html("li", withCode(message))),
   );
 
 export function failure(error, retry) {
@@ -34,7 +37,7 @@ export function failure(error, retry) {
     { role: "alert" },
     html(
       "div",
-      error.message.split("`").map((part, index) => (index % 2 ? html("code", part) : part)),
+      withCode(error.message),
       notices(
         rows
           .slice(0, LISTED_ERRORS)

@@ -11,14 +11,17 @@ export const column = (title, cell, kind = "text") => ({ title, cell, kind });
 export const numeric = (title, cell) => column(title, cell, "numeric");
 export const minor = (given) => ({ ...given, kind: `${given.kind}.minor` });
 
+/** Its element has `added`, the rows asked for beyond the `first`, and `extend(count)`. */
 export function table(columns, rows, { first = PART, rowClass } = {}) {
   const used = columns.filter(Boolean);
   const body = html("tbody");
   const more = button("", () => extend(PART), "quiet");
+  const head = used.map(({ title, kind }) => html(`th.${kind}`, { scope: "col" }, title));
+  const element = html("div.table", html("table", html("thead", html("tr", head)), body), more);
 
   function extend(count) {
-    const shown = body.rows.length;
-    for (const row of rows.slice(shown, shown + count)) {
+    element.added += count;
+    for (const row of rows.slice(body.rows.length, first + element.added)) {
       const cells = used.map(({ cell, kind }) => html(`td.${kind}`, cell(row)));
       body.append(html("tr", { class: rowClass?.(row) }, cells));
     }
@@ -26,7 +29,6 @@ export function table(columns, rows, { first = PART, rowClass } = {}) {
     more.hidden = body.rows.length === rows.length;
   }
 
-  extend(first);
-  const head = used.map(({ title, kind }) => html(`th.${kind}`, { scope: "col" }, title));
-  return html("div.table", html("table", html("thead", html("tr", head)), body), more);
+  Object.assign(element, { added: 0, extend }).extend(0);
+  return element;
 }

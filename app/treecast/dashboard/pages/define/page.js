@@ -11,8 +11,8 @@ import { derivedSignals } from "./derived.js";
 import { plainSignals } from "./plain.js";
 
 const PRESETS = [
-  ["calibrated", "Calibrated (recommended)"],
-  ["paper", "Paper (intervals too narrow)"],
+  ["calibrated", "Calibrated (default)"],
+  ["paper", "Paper (for study only)"],
 ];
 
 export async function definePage(api, query) {
@@ -62,7 +62,7 @@ function definitionForm(api, series, targets, model) {
   const outlet = html("div");
 
   const onsubmit = action(outlet, async () => {
-    const name = id.value.trim();
+    const name = asId(id.value);
     if (!model) await refuseIfTaken(api, name);
     const given = ({ value }) => (value === "" ? undefined : Number(value));
     const saved = await api.put(path`models/${name}`, {
@@ -74,9 +74,8 @@ function definitionForm(api, series, targets, model) {
     });
     go("model", { id: saved.id });
   });
-  // Anything else would be respelt by the server, and could then stand for another model.
-  id.pattern = "[\\p{L}\\p{N}][\\p{L}\\p{N}_.\\-]*";
-  id.title = "Letters, digits, dots, hyphens and underscores";
+  id.pattern = ".*[\\p{L}\\p{N}].*";
+  id.title = "A name needs a letter or a digit";
 
   return html(
     "form.stack",
@@ -104,9 +103,17 @@ function definitionForm(api, series, targets, model) {
   );
 }
 
+/** As the server would store it, so that no other spelling can stand for a model unnoticed. */
+const asId = (name) =>
+  name
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_.-]+/gu, "_");
+
 /** A PUT would silently replace a live model of that name. */
 async function refuseIfTaken(api, name) {
-  if ((await api.list("models")).some(({ id }) => id === name.toLowerCase())) {
+  if ((await api.list("models")).some(({ id }) => id === name)) {
     throw new Problem(
       409,
       `There is a model named ${name} already. Choose another name, or edit it from its page.`,

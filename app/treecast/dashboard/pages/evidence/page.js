@@ -19,29 +19,35 @@ export async function evidencePage(api, query) {
     "Evidence",
     "A backtest scores each forecast that a model would have made, on what was known then.",
   );
-  const models = await api.list("models");
+  const recent = async () => (await api.get("backtests", { limit: LISTED })).backtests;
+  const [models, backtests] = await Promise.all([api.list("models"), recent()]);
   if (!models.length && !query.backtest) {
     return [
       top,
       html("div.panel", empty("No model to test", linkButton("define", {}, "Define a model"))),
     ];
   }
-  const history = region();
-  const listBacktests = () =>
-    history.load(async () =>
-      historyTable((await api.get("backtests", { limit: LISTED })).backtests),
-    );
-  listBacktests();
+  const history = region(historyTable(backtests));
+  const listBacktests = () => history.load(async () => historyTable(await recent()));
+  const chosen = models.find(({ id }) => id === query.model);
+  const shown = query.backtest ?? (chosen && latestOf(chosen, backtests)?.id);
   return [
     top,
     html(
       "div.stack",
       backtestForm(api, models, query.model),
-      query.backtest && jobView(api, query.backtest, models, listBacktests),
+      shown && jobView(api, shown, models, listBacktests),
       panel({ title: "Recent backtests" }, history),
     ),
   ];
 }
+
+/** A backtest of an earlier version would be evidence about another definition. */
+const latestOf = ({ id, version }, backtests) =>
+  backtests.find(
+    ({ model, model_version, status }) =>
+      model === id && model_version === version && status !== "cancelled",
+  );
 
 function backtestForm(api, models, chosen) {
   const ids = models.map(({ id }) => id);

@@ -38,7 +38,7 @@ export function levelsTable({ levels, estimate, interval, agreement, union, pres
     ),
     preset === "calibrated" &&
       alike &&
-      html("p.footnote", "The levels coincide, as the signals carry next to no weight."),
+      html("p.footnote", "The levels coincide: each further signal changes next to nothing."),
     !agreement &&
       html("p.footnote", "The levels disagree: no return lies in all of their intervals."),
   ];

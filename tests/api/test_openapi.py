@@ -55,6 +55,7 @@ def test_every_route_has_an_example_that_works(server):
                 value = made[path.split("/")[1]]
             assert value is not None or not parameter.get("required"), (path, parameter)
             if value is not None:
+                assert method != "get" or "examples" in parameter or parameter["in"] == "path"
                 given[parameter["in"]][parameter["name"]] = value
         body = None
         if "requestBody" in operation:

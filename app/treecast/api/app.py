@@ -34,6 +34,7 @@ def create_app(settings: Settings, keyless: bool = False) -> ASGIApp:
         version=version("treecast"),
         description=DESCRIPTION,
         redoc_url=None,
+        swagger_ui_parameters={"syntaxHighlight": False},  # It freezes the tab on a long table.
         lifespan=lambda _: runtime.running(),
         generate_unique_id_function=lambda route: route.name,
     )

@@ -30,10 +30,13 @@ def describe(app: FastAPI) -> dict[str, Any]:
     for unused in ("HTTPValidationError", "ValidationError"):
         components["schemas"].pop(unused, None)
     for operations in document["paths"].values():
-        for operation in operations.values():
+        for method, operation in operations.items():
             for parameter in operation.get("parameters", []):
                 if parameter["name"] == "model":
                     parameter["examples"] = example(DEMO_MODEL)
+                elif method == "get" and "examples" in parameter["schema"]:
+                    # Swagger UI fills in a parameter's own examples, and not its schema's.
+                    parameter["examples"] = example(parameter["schema"]["examples"][0])
             responses = operation["responses"]
             responses.pop("422", None)
             responses["4XX"] = {"description": "Refused: `detail` says why", **_PROBLEM}

@@ -14,7 +14,7 @@ from treecast.core.evaluation.bootstrap import correlation
 from treecast.core.signals.history import History
 from treecast.core.simulation.noise import clustered
 from treecast.core.simulation.world import DAILY_VOLATILITY, LAST_DATE
-from treecast.services.searches import search_histories
+from treecast.services.searches.running import search_histories
 from treecast.terms import Kind
 
 SERIES = [f"s{number:02}" for number in range(20)]

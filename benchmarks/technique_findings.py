@@ -14,7 +14,7 @@ from treecast.core.evaluation.bootstrap import Correlation, correlation, informa
 from treecast.core.signals.panel import Panel
 from treecast.core.simulation.relations import INPUTS, relation_world
 from treecast.core.simulation.world import daily_panel
-from treecast.services.techniques import TECHNIQUES, walk_forward
+from treecast.services.panels.techniques import TECHNIQUES, walk_forward
 
 # Nothing was tuned on seeds from 1000 up.
 SEEDS = range(1000, 1005)

@@ -22,7 +22,7 @@ from treecast.core.signals.techniques.kalman import Kalman
 from treecast.core.signals.techniques.sample import Sample, scale
 from treecast.core.signals.techniques.schedule import FIRST_FIT_ROWS
 from treecast.core.simulation.noise import noise_world
-from treecast.services.techniques import TECHNIQUES
+from treecast.services.panels.techniques import TECHNIQUES
 
 ROWS = 12_600
 INPUTS = 3

@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from tests.support.observations import Store
 from treecast.core.observations.log import Timing, new_entries
-from treecast.services.series import delete_series
-from treecast.services.series_changes import change_of, save_changes
+from treecast.services.series.changes import change_of, save_changes
+from treecast.services.series.defining import delete_series
+from treecast.store.log_cache import Cached, LogCache
 from treecast.store.observations import read_histories, read_logs
-from treecast.store.observations_cache import Cached, LogCache
 from treecast.store.schema.data import data_versions, observations, series
 from treecast.store.series import claim_series
 

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from treecast.contract.observations import ObservationsQuery, Retraction, UploadQuery
 from treecast.contract.series import SeriesDefinition
-from treecast.services import observations, series
 from treecast.services.ingest.uploads import ingest
+from treecast.services.observations import reading, retracting
+from treecast.services.series import defining, describing
 
 FIELDS = ("series", "date", "value", "available_at")
 
@@ -26,7 +27,7 @@ class Store:
     def __init__(self, database, monkeypatch, id="x"):
         self.database, self.id = database, id
         self.at("2024-06-12T12:00:00Z")
-        for module in ("treecast.store.series", "treecast.services.series"):
+        for module in ("treecast.store.series", "treecast.services.series.describing"):
             monkeypatch.setattr(f"{module}.database_now", lambda _: self.now)
 
     def at(self, instant):
@@ -44,7 +45,7 @@ class Store:
 
     def read(self, **query):
         query = ObservationsQuery(**{"series": [self.id], **query})
-        return json.loads(observations.list_observations(self.database, query))["observations"]
+        return json.loads(reading.list_observations(self.database, query))["observations"]
 
     def values(self, as_of=None):
         return {row["date"]: row["value"] for row in self.read(as_of=as_of)}
@@ -54,13 +55,13 @@ class Store:
 
     def export(self, *ids):
         query = ObservationsQuery(series=list(ids or [self.id]), vintages="all")
-        return observations.export_observations(self.database, query).decode()
+        return reading.export_observations(self.database, query).decode()
 
     def retract(self, date):
-        observations.retract(self.database, Retraction(series=self.id, date=date))
+        retracting.retract(self.database, Retraction(series=self.id, date=date))
 
     def define(self, **fields):
-        return series.put_series(self.database, self.id, SeriesDefinition(**fields))[0]
+        return defining.put_series(self.database, self.id, SeriesDefinition(**fields))[0]
 
     def describe(self):
-        return series.get_series(self.database, self.id)
+        return describing.get_series(self.database, self.id)

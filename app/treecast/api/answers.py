@@ -11,8 +11,8 @@ from treecast.api.mirror import Mirror
 from treecast.api.results import staleness
 from treecast.contract.base import Notice
 from treecast.contract.forecasts import ForecastQuery
-from treecast.services.publication import Publication
-from treecast.services.states import ModelState
+from treecast.services.forecasts.publication import Publication
+from treecast.services.forecasts.states import ModelState
 
 KEPT_ANSWERS = 32  # per publication
 

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from treecast.errors import InvalidInput, NotFound, Unavailable
 from treecast.services.definitions import no_such_model
+from treecast.services.forecasts.states import ModelState, load_states
 from treecast.services.keys import scopes_by_digest
 from treecast.services.models import models_reading
-from treecast.services.states import ModelState, load_states
 from treecast.store.database import Database
 from treecast.store.listening import listen
 from treecast.terms import Scope

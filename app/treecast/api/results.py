@@ -10,8 +10,8 @@ from treecast.api.mirror import Mirror
 from treecast.api.runtime import runtime_of
 from treecast.contract.base import Notice
 from treecast.contract.forecasts import Moment
-from treecast.services.publication import Publication
-from treecast.services.states import ModelState
+from treecast.services.forecasts.publication import Publication
+from treecast.services.forecasts.states import ModelState
 
 KEPT_REPLAYS = 256
 

@@ -14,8 +14,8 @@ from fastapi import Request
 
 from treecast.api.mirror import Mirror
 from treecast.errors import TooManyRequests, Unavailable
+from treecast.services.forecasts.publication import Publication
 from treecast.services.keys import digest
-from treecast.services.publication import Publication
 from treecast.settings import Settings
 from treecast.store.database import open_database
 from treecast.worker.main import Worker, exit_in_time

@@ -1,4 +1,4 @@
-"""Checking a model's definition against the stored series, and filling in its defaults."""
+"""A model's definition: found, checked against the stored series, and read for a walk."""
 
 import sqlalchemy as sa
 
@@ -47,3 +47,10 @@ def resolve_definition(
 
 def walk_settings(definition: ModelDefinition) -> WalkSettings:
     return WalkSettings(preset=definition.preset, **definition.settings.model_dump())
+
+
+def own_signals(definition: ModelDefinition) -> set[str]:
+    """The signals that are made from the target alone."""
+    target = {definition.target}
+    own = {signal.name for signal in definition.series_signals if signal.series_ids <= target}
+    return own | {signal.name for signal in definition.model_signals if own >= set(signal.inputs)}

@@ -5,10 +5,10 @@ from importlib import import_module
 from treecast.contract.forecasts import DEFAULT_COVERAGE, DEFAULT_QUANTILES, Forecast
 from treecast.contract.models import ModelDefinition
 from treecast.contract.observations import UploadQuery
+from treecast.services.forecasts.refresh import refresh_model
+from treecast.services.forecasts.states import load_states
 from treecast.services.ingest.uploads import ingest
 from treecast.services.models import put_model
-from treecast.services.refresh import refresh_model
-from treecast.services.states import load_states
 from treecast.store.database import Database, database_now
 from treecast.terms import Kind
 

@@ -20,7 +20,7 @@ from treecast.core.forecasting.walk import walk
 from treecast.core.signals.panel import Panel
 from treecast.errors import InvalidInput
 from treecast.services.definitions import no_such_model, walk_settings
-from treecast.services.panels import load_panel
+from treecast.services.panels.loading import load_panel
 from treecast.store.database import Database, database_now
 from treecast.store.models import find_model
 

@@ -15,10 +15,9 @@ from treecast.core.evaluation.skill import RECORDED_COVERAGE, skill_records
 from treecast.core.forecasting.walk import walk
 from treecast.core.forecasting.walk import warm_up as warm_up_walk
 from treecast.errors import InvalidInput
-from treecast.services.backtest_requests import own_signals
-from treecast.services.definitions import walk_settings
-from treecast.services.panels import load_panel
-from treecast.services.publication import Head, Publication
+from treecast.services.definitions import own_signals, walk_settings
+from treecast.services.forecasts.publication import Head, Publication
+from treecast.services.panels.loading import load_panel
 from treecast.store.database import Database, database_now
 from treecast.store.models import list_versions
 

@@ -20,8 +20,8 @@ MAX_ATTEMPTS = 5
 PROGRESS_EVERY_SECONDS = 0.2
 
 _RUNNERS: dict[JobKind, str] = {
-    "backtest": "treecast.services.backtests:run",
-    "search": "treecast.services.searches:run",
+    "backtest": "treecast.services.backtests.running:run",
+    "search": "treecast.services.searches.running:run",
 }
 
 Progress = Callable[[float], None]

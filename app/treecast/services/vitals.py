@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from treecast.services.series import late_series
-from treecast.services.states import ModelState, read_states
+from treecast.services.forecasts.states import ModelState, read_states
+from treecast.services.series.describing import late_series
 from treecast.store.database import Database, database_now
 from treecast.store.jobs import open_jobs
 

@@ -11,8 +11,8 @@ from treecast.core.observations.log import ENTRY, Log, pack, unpack
 from treecast.core.observations.timeline import build_history
 from treecast.core.signals.history import History
 from treecast.store.database import is_postgres
+from treecast.store.log_cache import Cached, LogCache
 from treecast.store.membership import among
-from treecast.store.observations_cache import Cached, LogCache
 from treecast.store.schema.data import observations
 from treecast.store.series import StoredSeries, find_series
 

@@ -11,10 +11,10 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 # pyarrow would otherwise import pandas in the middle of the first upload.
 import_module("pandas")
 for module in (
-    "refresh",
+    "forecasts.refresh",
     "ingest.uploads",
-    "backtests",
-    "panel_tables",
+    "backtests.running",
+    "panels.tables",
     "alphas.estimating",
     "alphas.combining",
 ):

@@ -14,7 +14,7 @@ from treecast.worker.processes import ProcessPool
 DRAIN_SECONDS = 5
 
 _FUNCTIONS: dict[Lane, str] = {
-    "refresh": "treecast.services.refresh:refresh_model",
+    "refresh": "treecast.services.forecasts.refresh:refresh_model",
     "job": "treecast.services.jobs:run_job",
 }
 

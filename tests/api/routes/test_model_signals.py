@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.technique_findings import plain_signal
 from treecast.core.simulation.relations import INPUTS, relation_world
-from treecast.services.techniques import TECHNIQUES, add_model_signals
+from treecast.services.panels.techniques import TECHNIQUES, add_model_signals
 
 
 @pytest.fixture

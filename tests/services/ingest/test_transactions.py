@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from tests.support.observations import Store, counts
 from treecast.contract.models import ModelDefinition
 from treecast.errors import Conflict
-from treecast.services import series_changes
 from treecast.services.models import put_model
+from treecast.services.series import changes
 from treecast.store.database import Database
 from treecast.store.migrations import migrate
 from treecast.store.schema.base import metadata
@@ -39,11 +39,11 @@ def test_a_failure_at_any_statement_stores_nothing(store, database, monkeypatch)
         if next(steps) == failing:
             raise ConnectionError
 
-    def append_batches(*arguments, real=series_changes.append_batches):
+    def append_batches(*arguments, real=changes.append_batches):
         real(*arguments)
         step()  # COPY passes SQLAlchemy by.
 
-    monkeypatch.setattr(series_changes, "append_batches", append_batches)
+    monkeypatch.setattr(changes, "append_batches", append_batches)
     sa.event.listen(database.engine, "after_cursor_execute", step)
     sa.event.listen(database.engine, "commit", step)
     for position in count():

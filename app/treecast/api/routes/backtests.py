@@ -19,7 +19,7 @@ from treecast.contract.backtests import (
 from treecast.contract.base import Id, PageQuery
 from treecast.contract.jobs import JobQuery
 from treecast.services import jobs
-from treecast.services.backtest_requests import pin
+from treecast.services.backtests.requests import pin
 
 router = new_router("Backtests")
 
@@ -71,7 +71,7 @@ async def get_backtest_rows(
     """By horizon, then by origin. The last origins have no `realized` yet, and are not scored."""
     # Writing a million numbers would hold this process's interpreter lock for too long.
     body = await runtime_of(request).replay(
-        request, "treecast.services.backtest_rows:read_rows", job_id, query
+        request, "treecast.services.backtests.rows:read_rows", job_id, query
     )
     return csv_response(body) if query.format == "csv" else json_response(body)
 

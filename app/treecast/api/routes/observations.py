@@ -19,8 +19,8 @@ from treecast.contract.observations import (
     UploadQuery,
     UploadResult,
 )
-from treecast.services import observations
 from treecast.services.ingest.uploads import ingest
+from treecast.services.observations import reading, retracting
 
 router = new_router("Data")
 router.lifespan_context = spool.clear_at_start
@@ -93,13 +93,13 @@ async def read(request: Request, query: Annotated[ObservationsQuery, Query()]) -
     runtime = runtime_of(request)
     run = runtime.call if len(query.series) <= FEW_SERIES else runtime.load
     if query.format == "csv":
-        return csv_response(await run(observations.export_observations, query))
-    return json_response(await run(observations.list_observations, query))
+        return csv_response(await run(reading.export_observations, query))
+    return json_response(await run(reading.list_observations, query))
 
 
 @router.delete("/observations", summary="Retract a value", status_code=204)
 async def retract(request: Request, retraction: Annotated[Retraction, Query()]) -> None:
     """From now on: answers `as_of` an earlier time still have it."""
     runtime = runtime_of(request)
-    await runtime.call(observations.retract, retraction)
+    await runtime.call(retracting.retract, retraction)
     await runtime.series_changed([retraction.series])

@@ -27,6 +27,6 @@ async def read_panel(
     """One row per row of the target. Each cell is its signal's newest value as it stood at the
     end of that row's day, or of the row `delay` before it."""
     table = await runtime_of(request).replay(
-        request, "treecast.services.panel_tables:panel_table", model_id, query
+        request, "treecast.services.panels.tables:panel_table", model_id, query
     )
     return csv_response(table) if query.format == "csv" else json_response(table)

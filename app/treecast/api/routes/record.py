@@ -10,7 +10,7 @@ from treecast.api.runtime import runtime_of
 from treecast.contract.base import Id
 from treecast.contract.forecasts import Forecast
 from treecast.contract.record import Changes, RecordPage, RecordQuery
-from treecast.services import changes, record
+from treecast.services.forecasts import changes, record, rows
 
 router = new_router("Forecasts")
 
@@ -26,9 +26,9 @@ ForecastId = Annotated[Id, Path(alias="id", description="A forecast's `id`, from
 async def list_forecasts(request: Request, query: Annotated[RecordQuery, Query()]) -> Response:
     runtime = runtime_of(request)
     if query.format == "json":
-        return json_response(await runtime.call(record.list_forecasts, query))
+        return json_response(await runtime.call(rows.list_forecasts, query))
     run = runtime.call if query.latest else runtime.load
-    return csv_response(await run(record.list_forecasts, query))
+    return csv_response(await run(rows.list_forecasts, query))
 
 
 @router.get("/forecasts/{id}", summary="A forecast as it was first served", response_model=Forecast)

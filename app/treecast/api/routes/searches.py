@@ -11,7 +11,7 @@ from treecast.contract.base import Id, PageQuery
 from treecast.contract.jobs import JobQuery
 from treecast.contract.searches import Search, SearchList, SearchRequest
 from treecast.services import jobs
-from treecast.services.search_requests import check_search
+from treecast.services.searches.requests import check_search
 
 router = new_router("Searches")
 

@@ -10,7 +10,7 @@ from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of
 from treecast.contract.base import Id
 from treecast.contract.series import Series, SeriesDefinition, SeriesList, SeriesQuery
-from treecast.services import series
+from treecast.services.series import defining, describing
 
 router = new_router("Data")
 
@@ -24,8 +24,8 @@ async def list_series(
     request: Request, query: Annotated[SeriesQuery, Query()]
 ) -> SeriesList | Response:
     if query.format == "csv":
-        return csv_response(await runtime_of(request).call(series.export_series))
-    return await runtime_of(request).call(series.list_series, query)
+        return csv_response(await runtime_of(request).call(describing.export_series))
+    return await runtime_of(request).call(describing.list_series, query)
 
 
 @router.put(
@@ -41,7 +41,7 @@ async def put_series(
 ) -> Series:
     """An upload creates its series by itself, so this is mostly for changing one."""
     runtime = runtime_of(request)
-    stored, created = await runtime.call(series.put_series, series_id, definition)
+    stored, created = await runtime.call(defining.put_series, series_id, definition)
     await runtime.series_changed([series_id])
     response.status_code = 201 if created else 200
     return stored
@@ -49,10 +49,10 @@ async def put_series(
 
 @router.get("/series/{id}", summary="A series' definition and extent")
 async def get_series(request: Request, series_id: DemoId) -> Series:
-    return await runtime_of(request).call(series.get_series, series_id)
+    return await runtime_of(request).call(describing.get_series, series_id)
 
 
 @router.delete("/series/{id}", summary="Delete a series and its observations", status_code=204)
 async def delete_series(request: Request, series_id: OwnId) -> None:
     """One that a model reads cannot be deleted."""
-    await runtime_of(request).call(series.delete_series, series_id)
+    await runtime_of(request).call(defining.delete_series, series_id)

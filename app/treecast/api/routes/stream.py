@@ -15,7 +15,7 @@ from treecast.api.runtime import Runtime, runtime_of
 from treecast.contract.base import Id
 from treecast.contract.forecasts import Choice
 from treecast.errors import NotFound, TooManyRequests, Unauthorized, Unavailable
-from treecast.services import record
+from treecast.services.forecasts import record
 
 BATCH = 100
 LOOK_SECONDS = 0.5

@@ -21,8 +21,8 @@ from treecast.errors import Conflict, InvalidInput
 from treecast.services.alphas.history import LaggedSignal, choose_sources, lagged_signals
 from treecast.services.alphas.warnings import skill_warnings
 from treecast.services.definitions import resolve_definition
-from treecast.services.panels import read_histories_of, series_panel
-from treecast.services.techniques import add_model_signals
+from treecast.services.panels.loading import read_histories_of, series_panel
+from treecast.services.panels.techniques import add_model_signals
 from treecast.store.database import Database, database_now
 
 # Further than this from its mean, in deviations, a value is a slip or in another unit.

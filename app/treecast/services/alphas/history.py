@@ -16,7 +16,7 @@ from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Step
 from treecast.core.signals.rows import Rows
 from treecast.errors import Conflict
-from treecast.services.panels import recipe_of
+from treecast.services.panels.loading import recipe_of
 
 
 @dataclass(frozen=True)

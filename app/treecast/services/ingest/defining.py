@@ -8,7 +8,7 @@ from treecast.contract.series import SeriesFields
 from treecast.core.periods import infer_frequency, is_slower
 from treecast.errors import Conflict, InvalidInput
 from treecast.files.types import SeriesRows
-from treecast.services.series import check_unit
+from treecast.services.series.defining import check_unit
 from treecast.store.series import StoredSeries
 from treecast.terms import Frequency
 

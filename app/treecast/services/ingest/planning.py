@@ -17,7 +17,7 @@ from treecast.errors import Conflict
 from treecast.files.types import SeriesRows
 from treecast.services.ingest.defining import define
 from treecast.services.ingest.screening import screen
-from treecast.services.series_changes import SeriesChange, change_of
+from treecast.services.series.changes import SeriesChange, change_of
 from treecast.store.series import StoredSeries
 
 

@@ -14,8 +14,8 @@ from treecast.contract.observations import (
 )
 from treecast.files.types import SeriesRows
 from treecast.services.ingest.planning import Plan, plan_series, refuse_old_file, refuse_two_bases
-from treecast.services.series import describe
-from treecast.services.series_changes import save_changes
+from treecast.services.series.changes import save_changes
+from treecast.services.series.describing import describe
 from treecast.store.database import Database
 from treecast.store.observations import read_logs
 from treecast.store.series import StoredSeries, claim_series, find_series, time_received

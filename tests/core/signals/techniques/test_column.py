@@ -10,7 +10,7 @@ from benchmarks.technique_findings import first_rows, model_signal
 from treecast.core.signals.techniques.column import WalkForward
 from treecast.core.signals.techniques.schedule import Schedule
 from treecast.core.simulation.relations import INPUTS, relation_world
-from treecast.services.techniques import TECHNIQUES, walk_forward
+from treecast.services.panels.techniques import TECHNIQUES, walk_forward
 
 ROWS = 620
 WITH_INPUTS = [technique for technique in TECHNIQUES if technique != "garch"]

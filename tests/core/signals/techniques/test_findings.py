@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.technique_findings import ROWS, SEEDS, found_in, planted_ics, random_panel
-from treecast.services.techniques import TECHNIQUES
+from treecast.services.panels.techniques import TECHNIQUES
 
 
 @pytest.mark.parametrize("technique", TECHNIQUES)

@@ -5,7 +5,7 @@ from typing import Any
 
 from treecast.contract.forecasts import Forecast, Level
 from treecast.contract.record import Changes, DataChanges, LevelChange, Move, SignalMove, Switch
-from treecast.services.record import existing_forecast
+from treecast.services.forecasts.record import existing_forecast
 from treecast.store.database import Database
 from treecast.store.forecasts import find_last
 

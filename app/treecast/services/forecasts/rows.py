@@ -1,6 +1,6 @@
-"""Reading the record of published forecasts, with their outcomes once known."""
+"""The record of published forecasts as flat rows, with their outcomes once known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
@@ -16,32 +16,19 @@ from treecast.contract.record import RecordQuery, RecordRow
 from treecast.core.forecasting.outcomes import outcomes
 from treecast.core.signals.history import History, to_instant
 from treecast.core.signals.target import target_returns
-from treecast.errors import Conflict, NotFound
+from treecast.errors import Conflict
 from treecast.files.writing import write_csv
 from treecast.services.definitions import no_such_model
+from treecast.services.forecasts.states import read_states
 from treecast.services.paging import first_page, numeric_cursor
-from treecast.services.states import read_states
 from treecast.store import forecasts as store
-from treecast.store.database import Database, Row, database_now
+from treecast.store.database import Database, database_now
 from treecast.store.models import ever_defined, most_levels
 from treecast.store.observations import read_histories
 
 CSV_BATCH = 5000
 USUAL_LEVELS = 4
-
 _COPIED = ("id", "model", "model_version", "target", "as_of", "origin", "horizon")
-
-
-def get_forecast(database: Database, forecast_id: str) -> bytes:
-    """Its JSON, as first served."""
-    with database.read() as connection:
-        return bytes(existing_forecast(connection, forecast_id).body)
-
-
-def existing_forecast(connection: sa.Connection, forecast_id: str) -> Row:
-    if (row := store.find_forecast(connection, forecast_id)) is None:
-        raise NotFound(f"There is no forecast '{forecast_id}'. GET /forecasts lists them.")
-    return row
 
 
 def list_forecasts(database: Database, query: RecordQuery) -> bytes:
@@ -84,27 +71,6 @@ def _pages(
         yield rows, cursor
         if cursor is None:
             return
-
-
-def start_of_stream(database: Database, model_id: str, horizon: int, last_seen: str | None) -> int:
-    """The position after which a stream begins."""
-    with database.read() as connection:
-        if last_seen is None:
-            row = store.find_last(connection, model_id, horizon)
-            return row.position if row else 0
-        row = existing_forecast(connection, last_seen)
-        if row.model_id != model_id:
-            raise Conflict(f"Last-Event-ID is a forecast of '{row.model_id}', not of '{model_id}'.")
-        return int(row.position)
-
-
-def published_after(
-    database: Database, model_id: str, horizon: int, position: int, limit: int
-) -> Sequence[Row]:
-    with database.read() as connection:
-        return store.list_forecasts(
-            connection, model_id=model_id, horizon=horizon, after=position, limit=limit
-        )
 
 
 def _flat(body: dict[str, Any], quantiles: list[list[float]], depth: int) -> dict[str, Any]:

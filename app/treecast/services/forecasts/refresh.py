@@ -13,9 +13,9 @@ from treecast.contract.models import ModelDefinition
 from treecast.core.distributions.scoring import CRPS_PROBABILITIES
 from treecast.errors import TreecastError, Unavailable
 from treecast.services.fitting import Fit, Subject, fit
+from treecast.services.forecasts.states import REFRESH_PENDING, UNUSABLE_DATA
 from treecast.services.models import CRASHED
-from treecast.services.panels import next_change_at, read_histories_of
-from treecast.services.states import REFRESH_PENDING, UNUSABLE_DATA
+from treecast.services.panels.loading import next_change_at, read_histories_of
 from treecast.store import forecasts, models, queue
 from treecast.store.database import Database, Row, database_now
 from treecast.store.series import find_series

@@ -1,24 +1,17 @@
-"""Reading observations back as JSON or CSV, and retracting one."""
+"""Reading observations back as JSON or CSV."""
 
 import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treecast.contract.observations import ObservationsQuery, Retraction
-from treecast.core.observations.changes import plan_retraction
-from treecast.core.observations.timeline import build_history
-from treecast.core.signals.history import to_instant
-from treecast.errors import NotFound, TooLarge
+from treecast.contract.observations import ObservationsQuery
+from treecast.errors import TooLarge
 from treecast.files.limits import MAX_ROWS
 from treecast.files.types import RETRACTED
 from treecast.files.writing import write_csv
-from treecast.services.observations_selection import Selection, select
-from treecast.services.series import no_such_series
-from treecast.services.series_changes import change_of, save_changes
+from treecast.services.observations.selection import Selection, select
 from treecast.store.database import Database
-from treecast.store.observations import read_logs
-from treecast.store.series import claim_series, time_received
 
 # Few enough that no one step keeps the event loop from its turn.
 _ROWS_AT_ONCE = 2_000
@@ -46,20 +39,6 @@ def export_observations(database: Database, query: ObservationsQuery) -> bytes:
         "available_at": columns["available_at"],
     }
     return write_csv(pa.table(table))
-
-
-def retract(database: Database, retraction: Retraction) -> None:
-    with database.write() as connection:
-        series = claim_series(connection, [retraction.series])[retraction.series]
-        if series.is_new:
-            raise no_such_series(series.id)
-        now = time_received(connection, [series])
-        log = read_logs(connection, [series])[series.id]
-        history = build_history(series.definition, log)
-        entries = plan_retraction(history, np.datetime64(retraction.date), to_instant(now))
-        if not len(entries):
-            raise NotFound(f"'{series.id}' has no value for {retraction.date} to retract.")
-        save_changes(connection, [change_of(series, log, entries)], now)
 
 
 def _json_rows(page: Selection, part: slice) -> bytes:

@@ -15,8 +15,8 @@ from treecast.core.signals.history import History, to_datetime, to_instant
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Recipe, Step
 from treecast.errors import Conflict
-from treecast.services.series import no_such_series
-from treecast.services.techniques import add_model_signals
+from treecast.services.panels.techniques import add_model_signals
+from treecast.services.series.describing import no_such_series
 from treecast.store.database import Database
 from treecast.store.observations import read_histories
 

@@ -16,12 +16,11 @@ from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.shuffling import Rebuild, with_history_of
 from treecast.core.signals.history import History, to_instant
 from treecast.core.signals.panel import Panel
-from treecast.services.backtest_requests import own_signals
-from treecast.services.backtest_rows import check_size, pack_rows
-from treecast.services.definitions import walk_settings
+from treecast.services.backtests.rows import check_size, pack_rows
+from treecast.services.definitions import own_signals, walk_settings
 from treecast.services.jobs import JobOutput, Progress
-from treecast.services.panels import read_histories_of, series_panel
-from treecast.services.techniques import add_model_signals
+from treecast.services.panels.loading import read_histories_of, series_panel
+from treecast.services.panels.techniques import add_model_signals
 from treecast.store.database import Database
 
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 from benchmarks.technique_findings import first_rows, model_signal, plain_signal
 from treecast.core.simulation.relations import INPUTS, relation_world
-from treecast.services.techniques import TECHNIQUES, add_model_signals
+from treecast.services.panels.techniques import TECHNIQUES, add_model_signals
 from treecast.store.database import database_now
 from treecast.store.fits import prune_fits
 from treecast.store.schema.fits import fits

@@ -9,7 +9,7 @@ from benchmarks.technique_findings import SEEDS
 from treecast.contract.models import ModelDefinition
 from treecast.core.evaluation.bootstrap import correlation
 from treecast.core.simulation.relations import relation_world
-from treecast.services.panels import series_panel
+from treecast.services.panels.loading import series_panel
 
 SMALL = {"generations": 3, "population": 30}
 ANY_TRANSFORM = "mean of 15 rows"

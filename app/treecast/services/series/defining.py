@@ -1,87 +1,29 @@
-"""Defining, describing and deleting series."""
+"""Defining, changing and deleting a series."""
 
 from dataclasses import replace
-from datetime import date, datetime
-from functools import lru_cache
-from typing import Any
+from datetime import datetime
 
-import numpy as np
-import pyarrow as pa
 import sqlalchemy as sa
 
-from treecast.contract.series import Series, SeriesDefinition, SeriesList, SeriesQuery
+from treecast.contract.series import Series, SeriesDefinition
 from treecast.core.observations.log import Log
 from treecast.core.observations.timeline import END_OF_TIME, build_history
 from treecast.core.observations.units import plainly_percent
-from treecast.core.periods import DAY, overdue_at, period_start
-from treecast.core.signals.history import to_datetime, to_instant
-from treecast.errors import Conflict, InvalidInput, NotFound
-from treecast.files.writing import write_csv
-from treecast.services.paging import first_page
-from treecast.services.series_changes import change_of, save_changes
+from treecast.core.periods import DAY, period_start
+from treecast.core.signals.history import to_instant
+from treecast.errors import Conflict, InvalidInput
+from treecast.services.series.changes import change_of, save_changes
+from treecast.services.series.describing import (
+    describe,
+    named,
+    no_such_series,
+)
 from treecast.store import series as store
-from treecast.store.database import Database, database_now
+from treecast.store.database import Database
 from treecast.store.forecasts import read_definitions
 from treecast.store.models import readers
 from treecast.store.observations import read_logs
 from treecast.store.series import StoredSeries
-from treecast.terms import Frequency
-
-MAX_NAMED = 10
-
-
-def no_such_series(*ids: str) -> NotFound:
-    return NotFound(f"There is no series {_named(list(ids))}. GET /series lists them.")
-
-
-def is_late(series: StoredSeries, now: datetime) -> bool:
-    if series.last is None:
-        return False
-    return _late_from(series.last, series.frequency, series.publication_lag_days) <= now
-
-
-def describe(series: StoredSeries, now: datetime) -> dict[str, Any]:
-    """The fields of a `Series`."""
-    return {
-        "id": series.id,
-        "kind": series.kind,
-        "frequency": series.frequency,
-        "unit": series.unit,
-        "publication_lag_days": series.publication_lag_days,
-        "count": series.observed,
-        "first": series.first,
-        "last": series.last,
-        "late": is_late(series, now),
-        "version": series.version,
-    }
-
-
-def get_series(database: Database, series_id: str) -> Series:
-    with database.read() as connection:
-        if not (found := store.find_series(connection, [series_id])):
-            raise no_such_series(series_id)
-        return Series(**describe(found[series_id], database_now(connection)))
-
-
-def list_series(database: Database, query: SeriesQuery) -> SeriesList:
-    with database.read() as connection:
-        found = store.list_series(connection, query.cursor or "", query.limit + 1)
-        now = database_now(connection)
-    page, following = first_page(found, query.limit, lambda item: item.id)
-    return SeriesList(series=[Series(**describe(item, now)) for item in page], next=following)
-
-
-def export_series(database: Database) -> bytes:
-    with database.read() as connection:
-        found, now = store.list_series(connection), database_now(connection)
-    rows = [describe(item, now) for item in found]
-    return write_csv(pa.table({name: [row[name] for row in rows] for name in Series.model_fields}))
-
-
-def late_series(database: Database) -> list[str]:
-    with database.read() as connection:
-        found, now = store.list_series(connection), database_now(connection)
-    return [item.id for item in found if is_late(item, now)]
 
 
 def put_series(
@@ -109,7 +51,7 @@ def delete_series(database: Database, series_id: str) -> None:
             raise no_such_series(series_id)
         if models := readers(connection, series_id):
             raise Conflict(
-                f"'{series_id}' is read by the model {_named(models)}. "
+                f"'{series_id}' is read by the model {named(models)}. "
                 "Change or delete the model first."
             )
         store.delete_series(connection, series_id)
@@ -122,11 +64,6 @@ def check_unit(series: StoredSeries) -> None:
             f"only returns have one, and '{series.id}' is of kind {series.kind}. "
             "Give `kind` as return, or leave `unit` out",
         )
-
-
-@lru_cache(4_096)  # Thousands of series end on a few dates.
-def _late_from(last: date, frequency: Frequency, lag_days: int) -> datetime:
-    return to_datetime(overdue_at(np.array([last], "datetime64[D]"), frequency, lag_days)[0])
 
 
 def _redefined(series: StoredSeries, definition: SeriesDefinition) -> StoredSeries:
@@ -146,7 +83,7 @@ def _check_against_models(connection: sa.Connection, series: StoredSeries) -> No
     definitions = read_definitions(connection, readers(connection, series.id))
     if models := sorted(name for name, each in definitions.items() if each["target"] == series.id):
         raise Conflict(
-            f"'{series.id}' is the target of the model {_named(models)}, so it must stay a price "
+            f"'{series.id}' is the target of the model {named(models)}, so it must stay a price "
             "or a return. Change or delete the model first."
         )
 
@@ -172,8 +109,3 @@ def _check_against_values(
             f"'{after.id}' has a value for {dates[-1]}, which is too far ahead for a {after.kind}. "
             "Retract it first."
         )
-
-
-def _named(ids: list[str]) -> str:
-    more = f" and {len(ids) - MAX_NAMED} more" if len(ids) > MAX_NAMED else ""
-    return ", ".join(map(repr, ids[:MAX_NAMED])) + more

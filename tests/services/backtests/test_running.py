@@ -6,8 +6,7 @@ import pytest
 from treecast.contract.models import ModelDefinition
 from treecast.core.signals.history import History
 from treecast.core.simulation import noise_world
-from treecast.services.backtest_requests import own_signals
-from treecast.services.backtests import rebuilder
+from treecast.services.backtests.running import rebuilder
 
 PANEL = noise_world(1, 600).panel
 DEFINITION = ModelDefinition.model_validate(
@@ -59,14 +58,3 @@ def test_a_shuffled_panel_keeps_nothing_of_the_targets_real_order(kind, unit, st
     np.testing.assert_array_equal(
         panel.values, rebuilt(kind, unit, stored(other_order), shuffled).values
     )
-
-
-def test_a_signal_is_the_targets_own_only_if_it_reads_nothing_else():
-    signals = [
-        *DEFINITION.model_dump()["signals"],
-        {"name": "spread", "series": "index", "steps": [{"op": "minus", "series": "other"}]},
-        {"name": "on_trend", "model": "kalman", "inputs": ["trend"]},
-        {"name": "on_both", "model": "kalman", "inputs": ["trend", "other"]},
-    ]
-    definition = ModelDefinition.model_validate({"target": "index", "signals": signals})
-    assert own_signals(definition) == {"index", "trend", "echo", "on_trend"}

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from treecast.contract.base import Notice
 from treecast.errors import Conflict, InvalidInput, TreecastError, Unavailable
+from treecast.services.forecasts.publication import Publication
 from treecast.services.models import refresh_error
-from treecast.services.publication import Publication
 from treecast.store import forecasts as store
 from treecast.store.database import Database
 

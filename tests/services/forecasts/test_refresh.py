@@ -10,8 +10,9 @@ from tests.support.stored import store_market
 from treecast.contract.models import ModelDefinition
 from treecast.contract.record import RecordQuery
 from treecast.errors import Unavailable
-from treecast.services import fitting, models, record, refresh
-from treecast.services.states import load_states
+from treecast.services import fitting, models
+from treecast.services.forecasts import refresh, rows
+from treecast.services.forecasts.states import load_states
 from treecast.services.upkeep import reconcile
 from treecast.store import models as store
 
@@ -171,11 +172,11 @@ def test_the_record_has_the_same_fields_on_every_page_and_in_every_batch(
     refresh.refresh_model(database, "m")
     put(database, settings={"max_levels": 6})
     refresh.refresh_model(database, "m")
-    whole = record.list_forecasts(database, RecordQuery(format="csv"))
-    monkeypatch.setattr(record, "CSV_BATCH", 1)
-    assert record.list_forecasts(database, RecordQuery(format="csv")) == whole
+    whole = rows.list_forecasts(database, RecordQuery(format="csv"))
+    monkeypatch.setattr(rows, "CSV_BATCH", 1)
+    assert rows.list_forecasts(database, RecordQuery(format="csv")) == whole
     header, *lines = whole.decode().splitlines()
-    [first] = json.loads(record.list_forecasts(database, RecordQuery(limit=1)))["forecasts"]
+    [first] = json.loads(rows.list_forecasts(database, RecordQuery(limit=1)))["forecasts"]
     assert (list(first), len(lines)) == (header.split(","), 2)
     assert first["level_5_upper"] == first["level_0_upper"]
 

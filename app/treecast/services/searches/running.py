@@ -20,7 +20,7 @@ from treecast.core.signals.rows import Rows
 from treecast.core.signals.target import target_returns
 from treecast.errors import Conflict
 from treecast.services.jobs import JobOutput, Progress
-from treecast.services.panels import read_histories_of
+from treecast.services.panels.loading import read_histories_of
 from treecast.store.database import Database
 
 

@@ -13,7 +13,7 @@ from treecast.core.observations.log import Log, Timing
 from treecast.core.observations.timeline import END_OF_TIME, availability, build_history
 from treecast.core.signals.history import to_instant
 from treecast.errors import InvalidInput
-from treecast.services.series import no_such_series
+from treecast.services.series.describing import no_such_series
 from treecast.store.database import Database
 from treecast.store.observations import read_logs, read_receipts
 from treecast.store.series import StoredSeries, find_series, time_received

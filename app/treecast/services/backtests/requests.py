@@ -1,7 +1,6 @@
 """Check a backtest's request, and fix what it will run. It imports no numerics."""
 
 from treecast.contract.backtests import BacktestRequest, Pinned
-from treecast.contract.models import ModelDefinition
 from treecast.errors import InvalidInput
 from treecast.services.definitions import resolve_definition
 from treecast.store.database import Database, database_now
@@ -32,10 +31,3 @@ def pin(database: Database, request: BacktestRequest) -> Pinned:
         model_version=stored.version if stored else None,
         request=request.model_copy(update=settled),
     )
-
-
-def own_signals(definition: ModelDefinition) -> set[str]:
-    """Those that are made from the target alone."""
-    target = {definition.target}
-    own = {signal.name for signal in definition.series_signals if signal.series_ids <= target}
-    return own | {signal.name for signal in definition.model_signals if own >= set(signal.inputs)}

@@ -9,7 +9,7 @@ import pyarrow as pa
 from treecast.contract.panels import PanelQuery
 from treecast.files.writing import write_csv
 from treecast.services.definitions import resolve_definition
-from treecast.services.panels import load_panel
+from treecast.services.panels.loading import load_panel
 from treecast.store.database import Database, database_now
 
 

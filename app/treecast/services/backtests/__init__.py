@@ -1,0 +1,1 @@
+"""Backtests: checked when posted, run as a job, and read as flat rows."""

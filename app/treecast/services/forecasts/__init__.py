@@ -1,0 +1,1 @@
+"""Published forecasts: how they are made, held in memory and read back."""

@@ -1,0 +1,1 @@
+"""Stored observations, read back or retracted. `ingest` stores them."""

@@ -1,0 +1,1 @@
+"""A model's panel, from stored series and fits."""

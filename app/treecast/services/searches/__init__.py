@@ -1,0 +1,1 @@
+"""Genetic searches: checked when posted, and run as a job."""

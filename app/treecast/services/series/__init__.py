@@ -1,0 +1,1 @@
+"""Series: described, defined and changed."""

@@ -30,7 +30,8 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("route", "size"), [("POST /observations", 100_001), ("PUT /models/big", 10_001)]
+    ("route", "size"),
+    [("POST /observations", 100_001), ("PUT /models/big", 10_001), ("POST /scores", 10_001)],
 )
 def test_a_body_over_the_limit_is_refused_whether_or_not_it_is_declared(server, route, size):
     for content in (b" " * size, iter([b" " * (size - 1), b" "])):

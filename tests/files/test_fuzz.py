@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from tests.files.samples import parquet, read, reading, workbook
+from tests.files.structure.test_tables import SURROUNDINGS
 from tests.files.test_formats import DAYS, SHEET
 from tests.files.test_layouts import TWO_SERIES
-from tests.files.test_tables import SURROUNDINGS
 from treecast.errors import InvalidInput, TooLarge
 
 TEXTS = [

@@ -10,16 +10,16 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from treecast.api import routes
-from treecast.api.access import require_local
-from treecast.api.logs import configure_logging
-from treecast.api.observing import Observing
+from treecast.api.forecasts.shortcut import ForecastShortcut
 from treecast.api.openapi import describe
 from treecast.api.problems import answer_errors, refusal
+from treecast.api.requests.access import require_local
 from treecast.api.runtime import Runtime
-from treecast.api.shortcut import ForecastShortcut
+from treecast.api.telemetry.logs import configure_logging
+from treecast.api.telemetry.observing import Observing
 from treecast.errors import Forbidden
 from treecast.settings import Settings, load_settings
-from treecast.worker.processes import exit_with_parent
+from treecast.worker.exits import exit_with_parent
 
 DESCRIPTION = """\
 Signals go in, a worker arranges them in a similarity tree, and `GET /forecast` gives the mixture

@@ -1,20 +1,16 @@
 """The checks that every route makes before it looks at a request: key, parameters and size."""
 
-from collections import Counter
 from collections.abc import Callable, Coroutine
-from difflib import get_close_matches
-from typing import Any, get_args, get_origin
+from typing import Any
 
-import pydantic_core
-from fastapi import APIRouter, Request, Response, params
-from fastapi.dependencies.utils import get_flat_params
+from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
-from starlette.types import Message
 
-from treecast.api.access import authorise_exactly
 from treecast.api.openapi import SCOPE_FIELD
+from treecast.api.requests.access import authorise_exactly
+from treecast.api.requests.limited import LimitedRequest
+from treecast.api.requests.parameters import check_parameters, query_parameters
 from treecast.api.runtime import only_reading, runtime_of
-from treecast.errors import InvalidInput, TooLarge
 from treecast.store.migrations import require_current_schema
 from treecast.terms import Scope
 
@@ -41,25 +37,21 @@ class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         reads = "GET" in (self.methods or ())
-        parameters = {
-            field.validation_alias or field.alias: _takes_list(field.field_info.annotation)
-            for field in get_flat_params(self.dependant)
-            if not isinstance(field.field_info, params.Path | params.Header)
-        }
+        parameters = query_parameters(self)
 
         async def guarded(request: Request) -> Response:
             runtime = runtime_of(request)
             if self.scope != "none":
                 await authorise_exactly(runtime, request.scope, self.scope)
             if request.scope["query_string"]:
-                _check_parameters(request, parameters)
+                check_parameters(request, parameters)
             limit = runtime.settings.max_body_bytes
             if self.body_field is not None:
                 limit = min(limit, runtime.settings.max_json_bytes, MAX_VALIDATED_BYTES)
-                request = _LimitedRequest(request, limit)
+                request = LimitedRequest(request, limit)
                 await request.take_as_json()
             elif not reads:
-                request = _LimitedRequest(request, limit)
+                request = LimitedRequest(request, limit)
             only_reading.set(self.scope in ("none", "read"))
             if only_reading.get():
                 # Only a route that stores nothing may be given up once it has begun.
@@ -69,50 +61,3 @@ class GuardedRoute(APIRoute):
             return await handle(request)
 
         return guarded
-
-
-class _LimitedRequest(Request):
-    def __init__(self, request: Request, limit: int) -> None:
-        refusal = TooLarge(f"The body is over the limit of {limit:,} bytes. Send less at once.")
-        if int(request.headers.get("content-length", 0)) > limit:
-            raise refusal
-        received = 0
-
-        async def receive() -> Message:
-            nonlocal received
-            message = await request.receive()
-            received += len(message.get("body", b""))
-            if received > limit:
-                raise refusal
-            return message
-
-        super().__init__(request.scope, receive)
-
-    async def take_as_json(self) -> None:
-        """Whatever its declared type: `curl -d` calls every body a form."""
-        others = [item for item in self.scope["headers"] if item[0] != b"content-type"]
-        self.scope["headers"] = [*others, (b"content-type", b"application/json")]
-        if body := await self.body():
-            try:
-                # This parser refuses nesting deeper than 200.
-                self._parsed = pydantic_core.from_json(body.removeprefix(b"\xef\xbb\xbf"))
-            except ValueError as error:
-                raise InvalidInput(f"The body is not valid JSON: {error}.") from None
-
-    async def json(self) -> Any:
-        return self._parsed if hasattr(self, "_parsed") else await super().json()
-
-
-def _check_parameters(request: Request, repeatable: dict[str, bool]) -> None:
-    for name, uses in Counter(name for name, _ in request.query_params.multi_items()).items():
-        if name not in repeatable:
-            close = get_close_matches(name.lower(), repeatable, n=1)
-            known = ", ".join(repeatable) or "none"
-            hint = f"Did you mean `{close[0]}`?" if close else f"This route takes: {known}."
-            raise InvalidInput.of(name, f"unknown query parameter. {hint}")
-        if uses > 1 and not repeatable[name]:
-            raise InvalidInput.of(name, f"given {uses} times, but it takes one value")
-
-
-def _takes_list(annotation: Any) -> bool:
-    return get_origin(annotation) in (list, tuple) or any(map(_takes_list, get_args(annotation)))

@@ -18,7 +18,8 @@ from treecast.services.forecasts.publication import Publication
 from treecast.services.keys import digest
 from treecast.settings import Settings
 from treecast.store.database import open_database
-from treecast.worker.main import Worker, exit_in_time
+from treecast.worker.exits import exit_in_time
+from treecast.worker.main import Worker
 from treecast.worker.processes import Function, ProcessPool
 
 DATABASE_THREADS = 8  # for reading routes, and as many for the others

@@ -10,7 +10,7 @@ import uvicorn
 from rich.console import Console
 
 from treecast.api.app import create_app
-from treecast.api.logs import configure_logging
+from treecast.api.telemetry.logs import configure_logging
 from treecast.cli.launch import UVICORN_OPTIONS, exit_cleanly
 from treecast.cli.views.forecasts import show_forecast
 from treecast.errors import Unavailable

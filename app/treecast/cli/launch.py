@@ -11,14 +11,15 @@ from typing import Any
 
 import uvicorn
 
-from treecast.api.logs import configure_logging
+from treecast.api.telemetry.logs import configure_logging
 from treecast.contract.keys import KeyRequest
 from treecast.errors import InvalidInput, Unavailable
 from treecast.services.keys import create_key, list_keys
 from treecast.settings import load_settings
 from treecast.store.database import Database, open_database
 from treecast.store.migrations import migrate
-from treecast.worker.main import Worker, exit_in_time
+from treecast.worker.exits import exit_in_time
+from treecast.worker.main import Worker
 
 DATABASE_PATIENCE_SECONDS = 10
 

@@ -7,16 +7,16 @@ import numpy as np
 
 from treecast.contract.files import Layout
 from treecast.errors import InvalidInput
-from treecast.files.axes import Axis, NoTable, find_axis
 from treecast.files.formats.workbook import Sheet, read_sheet
-from treecast.files.headers import Header, read_header
 from treecast.files.layouts.calendar import find_periods, read_calendar
 from treecast.files.layouts.long import find_keys, read_long
 from treecast.files.layouts.source import Source
 from treecast.files.layouts.vintages import find_releases, read_vintages
 from treecast.files.layouts.wide import read_wide
 from treecast.files.reporting import report
-from treecast.files.tables import Table, find_tables
+from treecast.files.structure.axes import Axis, NoTable, find_axis
+from treecast.files.structure.headers import Header, read_header
+from treecast.files.structure.tables import Table, find_tables
 from treecast.files.types import Reading, ReadOptions, SeriesRows
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from treecast.core.arrays import Floats
 from treecast.errors import InvalidInput
 from treecast.files.cells import Cells
-from treecast.files.dates import read_dates
-from treecast.files.instants import read_instants
 from treecast.files.series import Observed, as_series, group_rows, read_ids
 from treecast.files.types import SeriesRows
+from treecast.files.values.dates import read_dates
+from treecast.files.values.instants import read_instants
 
 
 def read_records(

@@ -5,7 +5,7 @@ from treecast.contract.files import FileReport, Layout, TakenColumn
 from treecast.files.cells import listing
 from treecast.files.formats.workbook import Sheet
 from treecast.files.layouts.source import Source
-from treecast.files.tables import Table
+from treecast.files.structure.tables import Table
 from treecast.files.types import SeriesRows
 
 _MAX_LISTED = 1_000

@@ -9,10 +9,10 @@ from treecast.contract.base import normalise_id
 from treecast.core.arrays import Bools, Floats, Instants, Ints
 from treecast.errors import InvalidInput
 from treecast.files.cells import Cells, distinct, quote, row_refusal
-from treecast.files.dates import MONTHS_IN, SPELLINGS, DateColumn
 from treecast.files.limits import MAX_SERIES, check_limit
-from treecast.files.numbers import PERCENT_FORMAT, PERCENT_SIGN
 from treecast.files.types import SeriesRows
+from treecast.files.values.dates import MONTHS_IN, SPELLINGS, DateColumn
+from treecast.files.values.numbers import PERCENT_FORMAT, PERCENT_SIGN
 from treecast.terms import Frequency
 
 

@@ -1,5 +1,6 @@
 """Call a service on a JSON body, bytes in and bytes out, so that a subprocess can do it all."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ def call_with_json(
 ) -> bytes | list[ErrorDetails]:
     """The service's answer, or what is wrong with the body. NaN is written as null."""
     try:
-        request = contract.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+        request = contract.model_validate_json(body.removeprefix(BOM_UTF8))
     except ValidationError as error:
         return error.errors(include_url=False, include_context=False, include_input=False)
     return orjson.dumps(service(request), option=orjson.OPT_SERIALIZE_NUMPY)

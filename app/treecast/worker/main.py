@@ -1,8 +1,6 @@
 """A whole worker, alone or inside a server."""
 
 import asyncio
-import os
-import threading
 from collections.abc import Awaitable, Callable
 
 from treecast.services.upkeep import prune
@@ -12,14 +10,6 @@ from treecast.worker.local import LocalQueue
 from treecast.worker.runner import Runner, repeat
 
 PRUNE_SECONDS = 60
-EXIT_SECONDS = 28
-
-
-def exit_in_time() -> None:
-    """Bound a shutdown, which would otherwise wait for ever on a frozen database."""
-    timer = threading.Timer(EXIT_SECONDS, os._exit, [1])
-    timer.daemon = True
-    timer.start()
 
 
 class Worker:

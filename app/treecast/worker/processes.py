@@ -6,7 +6,6 @@ import os
 import resource
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -15,6 +14,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from treecast.errors import Unavailable
+from treecast.worker.exits import exit_with_parent
 
 Function = Callable[..., Any] | str
 
@@ -104,17 +104,6 @@ def _prepare(niceness: int) -> None:
     # Ctrl-C reaches the whole group, but it is the parent that decides when its children end.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     exit_with_parent()
-
-
-def exit_with_parent() -> None:
-    """If `multiprocessing` started this process, it ends when its parent does."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _peak_bytes() -> int:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Body, Request, Response
 
-from treecast.api.bodies import answer_json, takes_json
 from treecast.api.examples import example
+from treecast.api.requests.bodies import answer_json, takes_json
 from treecast.api.routing import needs, new_router
 from treecast.api.runtime import runtime_of
 from treecast.contract.alphas import (

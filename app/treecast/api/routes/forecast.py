@@ -5,12 +5,12 @@ from typing import Annotated
 
 from fastapi import Body, Query, Request, Response
 
-from treecast.api.answers import answer_for, latest_answer
 from treecast.api.examples import DEMO_MODEL, example
-from treecast.api.results import find_result, find_state, replay
+from treecast.api.forecasts.answers import answer_for, latest_answer
+from treecast.api.forecasts.results import find_result, find_state, replay
+from treecast.api.forecasts.shortcut import remember
 from treecast.api.routing import needs, new_router
 from treecast.api.runtime import runtime_of
-from treecast.api.shortcut import remember
 from treecast.contract.forecasts import Fan, FanQuery, Forecast, ForecastQuery, ScenarioRequest
 
 router = new_router("Forecasts")

@@ -13,9 +13,9 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from treecast.api.observing import LATENCY
 from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of
+from treecast.api.telemetry.observing import LATENCY
 from treecast.errors import Unavailable
 from treecast.services.vitals import read_vitals
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Body, Path, Query, Request, Response
 
 from treecast.api.examples import ModelId, example
-from treecast.api.results import find_result, find_state
+from treecast.api.forecasts.results import find_result, find_state
 from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of
 from treecast.contract.base import Id, PageQuery

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from pydantic import TypeAdapter
 
-from treecast.api import spool
 from treecast.api.examples import example
+from treecast.api.requests import spool
 from treecast.api.responses import ALSO_CSV, csv_response, json_response
 from treecast.api.routing import new_router
 from treecast.api.runtime import runtime_of

@@ -9,7 +9,7 @@ from fastapi import Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 from starlette.types import Receive, Scope, Send
 
-from treecast.api.access import authorise
+from treecast.api.requests.access import authorise
 from treecast.api.routing import new_router
 from treecast.api.runtime import Runtime, runtime_of
 from treecast.contract.base import Id

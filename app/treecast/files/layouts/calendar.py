@@ -3,12 +3,12 @@
 import numpy as np
 
 from treecast.files.cells import matches
-from treecast.files.date_forms import MONTHS
-from treecast.files.dates import SPELLINGS, DateColumn
 from treecast.files.layouts.naming import series_ids
 from treecast.files.layouts.source import Source
 from treecast.files.series import Observed, as_series
 from treecast.files.types import SeriesRows
+from treecast.files.values.date_forms import MONTHS
+from treecast.files.values.dates import SPELLINGS, DateColumn
 
 _QUARTERS = {f"{word}{n}": 3 * n for word in ("q", "qtr") for n in (1, 2, 3, 4)}
 

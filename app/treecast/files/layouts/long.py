@@ -6,13 +6,13 @@ import pyarrow.compute as pc
 from treecast.core.arrays import Ints
 from treecast.files import words
 from treecast.files.cells import Cells, distinct, filled, matches
-from treecast.files.date_forms import spelt_as_dates
 from treecast.files.layouts.naming import series_ids
 from treecast.files.layouts.source import Source
 from treecast.files.limits import MAX_SERIES, check_limit
-from treecast.files.number_forms import missing_like
 from treecast.files.series import Observed, as_series, group_rows, read_ids
 from treecast.files.types import SeriesRows
+from treecast.files.values.date_forms import spelt_as_dates
+from treecast.files.values.number_forms import missing_like
 
 _MAX_KEYS = 30
 

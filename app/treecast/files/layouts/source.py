@@ -12,16 +12,16 @@ from treecast.contract.files import DateOrder, DecimalMark
 from treecast.core.arrays import Instants, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
-from treecast.files.calendar_columns import spelt_by_header
 from treecast.files.cells import Cells, matches
-from treecast.files.date_forms import likely_dates
-from treecast.files.dates import DateColumn, read_dates
 from treecast.files.grid import Grid
-from treecast.files.headers import Header
-from treecast.files.instants import read_instants
-from treecast.files.number_forms import missing_like, number_like
-from treecast.files.numbers import Numbers, read_numbers
+from treecast.files.structure.calendar_columns import spelt_by_header
+from treecast.files.structure.headers import Header
 from treecast.files.types import ReadOptions
+from treecast.files.values.date_forms import likely_dates
+from treecast.files.values.dates import DateColumn, read_dates
+from treecast.files.values.instants import read_instants
+from treecast.files.values.number_forms import missing_like, number_like
+from treecast.files.values.numbers import Numbers, read_numbers
 
 _SAMPLE_ROWS = 100
 _SENTINEL = re.compile(r"-9{2,}(?:\.9+)?(?!\d)")

@@ -8,11 +8,11 @@ import pyarrow as pa
 from treecast.core.arrays import Instants
 from treecast.files import words
 from treecast.files.cells import Cells
-from treecast.files.instants import read_instants
 from treecast.files.layouts.naming import series_ids
 from treecast.files.layouts.source import Source
 from treecast.files.series import Observed, as_series
 from treecast.files.types import SeriesRows
+from treecast.files.values.instants import read_instants
 
 _BY_DAY = re.compile(r"(|.*?\D)[_ ]?((?:19|20)\d\d)-?([01]\d)-?([0-3]\d)")
 _BY_PERIOD = re.compile(r"([A-Za-z]\w*?)(\d\d)(Q[1-4]|M(?:0?[1-9]|1[0-2]))")

@@ -6,9 +6,9 @@ from treecast.core.arrays import Ints
 from treecast.files import words
 from treecast.files.layouts.naming import join_names, series_ids
 from treecast.files.layouts.source import Source
-from treecast.files.number_forms import missing_like, number_like
 from treecast.files.series import Observed, as_series
 from treecast.files.types import SeriesRows
+from treecast.files.values.number_forms import missing_like, number_like
 
 
 def read_wide(source: Source, value_columns: list[int]) -> list[SeriesRows]:

@@ -5,8 +5,8 @@ import pyarrow.compute as pc
 
 from treecast.files import words
 from treecast.files.cells import matches
-from treecast.files.date_forms import MONTHS
 from treecast.files.grid import Grid
+from treecast.files.values.date_forms import MONTHS
 
 _YEAR_AND_NUMBER = r"^(\d{4})[-:.]?(\d\d)$"
 _NAMED_PERIOD = rf"(?i){'|'.join(MONTHS)}|q[1-4]"

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from treecast.contract.files import DecimalMark
 from treecast.core.arrays import Bools, Floats, Ints
-from treecast.files import number_forms as forms
 from treecast.files.cells import Cells, as_bools, filled, matches
 from treecast.files.grid import Grid
 from treecast.files.types import RETRACTED, ReadOptions
+from treecast.files.values import number_forms as forms
 
 PERCENT_SIGN, PERCENT_FORMAT = 1, 2
 _NO_NUMBER = "is not a number. Correct it, or if it marks a missing value, pass it as `missing`."

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from treecast.core.arrays import Bools, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
-from treecast.files.calendar_columns import rest_of_date
 from treecast.files.cells import filled, listing, matches, quote, row_refusal
-from treecast.files.date_forms import NO_DATE, likely_dates, possible_dates, spelt_as_dates
 from treecast.files.grid import Grid
-from treecast.files.number_forms import number_like
+from treecast.files.structure.calendar_columns import rest_of_date
+from treecast.files.values.date_forms import NO_DATE, likely_dates, possible_dates, spelt_as_dates
+from treecast.files.values.number_forms import number_like
 
 _TOP_ROWS = 300
 _SAMPLE_CELLS = 30_000

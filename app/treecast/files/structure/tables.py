@@ -6,10 +6,10 @@ import numpy as np
 
 from treecast.core.arrays import Bools, Ints
 from treecast.files import words
-from treecast.files.axes import Axis
 from treecast.files.cells import matches
 from treecast.files.limits import MAX_HEADER_ROWS, MAX_TABLES, check_limit
-from treecast.files.number_forms import missing_like, number_like
+from treecast.files.structure.axes import Axis
+from treecast.files.values.number_forms import missing_like, number_like
 
 _MAX_UNDATED = 20_000
 _BROKEN_DATE = r"\d[-\d/.: TQM]*"

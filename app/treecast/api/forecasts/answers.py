@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from treecast.api.access import header
+from treecast.api.forecasts.results import staleness
 from treecast.api.mirror import Mirror
-from treecast.api.results import staleness
+from treecast.api.requests.access import header
 from treecast.contract.base import Notice
 from treecast.contract.forecasts import ForecastQuery
 from treecast.services.forecasts.publication import Publication

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from treecast.contract.files import DateOrder
 from treecast.core.arrays import Bools, Dates, Ints
-from treecast.files import date_forms
 from treecast.files.cells import Cells, as_bools, as_ints, distinct, matches
+from treecast.files.values import date_forms
 from treecast.terms import Frequency
 
 # A full date says nothing of its series' frequency.

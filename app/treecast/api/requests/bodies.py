@@ -7,10 +7,10 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from treecast.api.examples import example
+from treecast.api.requests.limited import LimitedRequest
 from treecast.api.responses import json_response
 from treecast.api.runtime import runtime_of
 from treecast.contract.base import Input
-from treecast.errors import TooLarge
 from treecast.services.json_calls import Body, call_with_json
 
 # A smaller body is not worth a place in the subprocesses' queue.
@@ -40,13 +40,8 @@ async def answer_json(
 ) -> Response:
     """Parse the body as `contract`, call `service` on it and write its answer, off the loop."""
     runtime = runtime_of(request)
-    limit, size, chunks = runtime.settings.max_json_bytes, 0, []
-    async for chunk in request.stream():
-        if (size := size + len(chunk)) > limit:
-            raise TooLarge(f"The body is over the limit of {limit:,} bytes. Send it in parts.")
-        chunks.append(chunk)
-    body = b"".join(chunks)
-    if size > LARGE_BODY_BYTES:
+    body = await LimitedRequest(request, runtime.settings.max_json_bytes).body()
+    if len(body) > LARGE_BODY_BYTES:
         answer = await runtime.replay(request, call_with_json, service, contract, body)
     else:
         answer = await runtime.call(call_with_json, service, contract, body)

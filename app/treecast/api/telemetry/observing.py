@@ -9,8 +9,8 @@ from functools import cache
 from prometheus_client import Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from treecast.api.access import header
-from treecast.api.logs import AccessLog, request_id
+from treecast.api.requests.access import header
+from treecast.api.telemetry.logs import AccessLog, request_id
 
 LATENCY = Histogram(
     "treecast_request_seconds",

@@ -3,7 +3,7 @@ import tempfile
 from contextlib import ExitStack
 
 from tests.support.server import Server
-from treecast.api import spool
+from treecast.api.requests import spool
 
 
 async def large_body():

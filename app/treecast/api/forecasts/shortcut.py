@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from treecast.api.access import authorise
-from treecast.api.answers import latest_answer
+from treecast.api.forecasts.answers import latest_answer
+from treecast.api.requests.access import authorise
 from treecast.api.runtime import Runtime
 from treecast.contract.forecasts import ForecastQuery
 from treecast.errors import TreecastError

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from treecast.contract.base import END_OF_DAY
 from treecast.core.arrays import Instants
 from treecast.files.cells import Cells, as_bools, as_ints, distinct, filled, matches
-from treecast.files.dates import read_dates
+from treecast.files.values.dates import read_dates
 
 _INSTANT = (
     r"^(?P<day>.*?)(?:[Tt ](?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"

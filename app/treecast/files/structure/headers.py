@@ -8,10 +8,10 @@ import numpy as np
 
 from treecast.errors import InvalidInput
 from treecast.files import words
-from treecast.files.axes import Axis
 from treecast.files.cells import listing, quote
 from treecast.files.limits import MAX_HEADER_ROWS
-from treecast.files.tables import Table, Undated
+from treecast.files.structure.axes import Axis
+from treecast.files.structure.tables import Table, Undated
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What a request goes through before its route: key, parameters and body."""

@@ -1,0 +1,1 @@
+"""Where in a grid the dates, the tables and their headers are."""

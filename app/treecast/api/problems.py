@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,11 +12,10 @@ from starlette.routing import Match
 
 from treecast.contract.problems import PROBLEM_MEDIA_TYPE, Problem
 from treecast.errors import InvalidInput, TreecastError, Unauthorized
+from treecast.terms import Op
 
 MAX_LISTED = 100
 MAX_SPELT_OUT = 3
-
-_OPS = ("change", "growth", "mean", "lag", "minus", "over", "correlation")
 
 
 def answer_errors(app: FastAPI) -> None:
@@ -82,7 +81,9 @@ def _field(location: Sequence[str | int]) -> str:
 
 def _is_tag(before: str | int, part: str | int, path: Sequence[str | int]) -> bool:
     """pydantic names the member of a union, such as a step's `op`, as if it were a field."""
-    return before == "[model]" or (isinstance(before, int) and part in _OPS and "steps" in path)
+    return before == "[model]" or (
+        isinstance(before, int) and part in get_args(Op) and "steps" in path
+    )
 
 
 def _message(fault: Mapping[str, Any]) -> str:

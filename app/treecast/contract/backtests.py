@@ -1,20 +1,22 @@
 """A backtest's request, its figures and its flat rows."""
 
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import (
-    AfterValidator,
-    ConfigDict,
-    Discriminator,
-    Field,
-    StrictBool,
-    StrictInt,
-    Tag,
-    model_validator,
+from pydantic import ConfigDict, Discriminator, Field, StrictBool, StrictInt, Tag, model_validator
+
+from treecast.contract.base import (
+    Ascending,
+    DateRange,
+    Day,
+    Distinct,
+    Id,
+    Instant,
+    Notice,
+    Page,
+    Reply,
+    TableFormat,
 )
-
-from treecast.contract.base import Day, Id, Input, Instant, Notice, Page, Reply
 from treecast.contract.forecasts import DEFAULT_COVERAGE, Probability, Skill
 from treecast.contract.jobs import Job
 from treecast.contract.models import Horizon, Horizons, ModelDefinition
@@ -32,15 +34,9 @@ ModelOrId = Annotated[
 ]
 
 
-class Origins(Input):
+class Origins(DateRange):
     start: Day | None = Field(None, alias="from", description="The first origin")
     end: Day | None = Field(None, alias="to", description="The last origin")
-
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
-        if self.start and self.end and self.start > self.end:
-            raise ValueError(f"`from` ({self.start}) is after `to` ({self.end})")
-        return self
 
 
 class BacktestRequest(Origins):
@@ -50,13 +46,13 @@ class BacktestRequest(Origins):
     as_of: Instant | None = Field(None, description="Use what was known then; by default now")
     horizons: Horizons | None = Field(None, description="By default the model's")
     coverage: Probability = DEFAULT_COVERAGE
-    quantiles: Annotated[list[Probability], AfterValidator(lambda each: sorted(set(each)))] = Field(
+    quantiles: Annotated[list[Probability], Ascending] = Field(
         [step / 20 for step in range(1, 20)],
         max_length=MAX_QUANTILES,
         description="Those that the flat rows give",
     )
-    baselines: Annotated[list[Baseline], AfterValidator(lambda each: [*dict.fromkeys(each)])] = (
-        Field(["historical", "no_signals", "level_0"], description="`garch` is the slow one")
+    baselines: Annotated[list[Baseline], Distinct] = Field(
+        ["historical", "no_signals", "level_0"], description="`garch` is the slow one"
     )
     shuffles: StrictInt | None = Field(
         None,
@@ -172,7 +168,7 @@ class BacktestList(Page):
 
 class RowsQuery(Origins):
     horizon: Horizon | None = Field(None, description="By default all of the backtest's")
-    format: Literal["json", "csv"] = Field("json", description="CSV is not paged")
+    format: TableFormat = Field("json", description="CSV is not paged")
     cursor: Id | None = Field(None, description="The `next` of the page before")
     limit: int = Field(100_000, ge=1, le=100_000)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, date, datetime, time
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     WithJsonSchema,
+    model_validator,
 )
 
 MAX_ID_LENGTH = 200
@@ -91,6 +92,9 @@ Instant = Annotated[
     ),
 ]
 CommaSeparated = BeforeValidator(_split_commas)
+Distinct = AfterValidator(lambda items: list(dict.fromkeys(items)))
+Ascending = AfterValidator(lambda items: sorted(set(items)))
+TableFormat = Literal["json", "csv"]
 Wait = Annotated[float, Field(ge=0, le=60)]
 
 
@@ -104,6 +108,17 @@ class Reply(BaseModel):
     """What the server answers. Unknown fields pass, so that an old client reads a new server."""
 
     model_config = ConfigDict(extra="ignore", validate_by_name=True, serialize_by_alias=True)
+
+
+class DateRange(Input):
+    start: Day | None = Field(None, alias="from", description="The first date")
+    end: Day | None = Field(None, alias="to", description="The last date")
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.start and self.end and self.start > self.end:
+            raise ValueError(f"`from` is after `to`: {self.start} is later than {self.end}")
+        return self
 
 
 class PageQuery(Input):

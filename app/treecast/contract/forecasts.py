@@ -3,9 +3,18 @@
 from datetime import date, datetime
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from treecast.contract.base import CommaSeparated, Id, Input, Instant, Notice, Reply, Wait
+from treecast.contract.base import (
+    Ascending,
+    CommaSeparated,
+    Id,
+    Input,
+    Instant,
+    Notice,
+    Reply,
+    Wait,
+)
 from treecast.contract.models import MAX_SIGNALS, Horizon
 from treecast.terms import Preset, Verdict
 
@@ -17,7 +26,7 @@ Quantiles = Annotated[
     list[Probability],
     Field(min_length=1, max_length=999),
     CommaSeparated,
-    AfterValidator(lambda levels: sorted(set(levels))),
+    Ascending,
 ]
 
 

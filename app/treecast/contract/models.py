@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Discriminator, Field, StrictInt, Tag, model_validator
+from pydantic import Discriminator, Field, StrictInt, Tag, model_validator
 
-from treecast.contract.base import Id, Input, Notice, Page, Reply
+from treecast.contract.base import Distinct, Id, Input, Notice, Page, Reply
 from treecast.contract.steps import SeriesSignal
 from treecast.contract.techniques import ModelSignal
 from treecast.terms import Preset, Side
@@ -20,7 +20,7 @@ Horizon = Annotated[int, Field(ge=1, le=MAX_HORIZON, description="In rows of the
 Horizons = Annotated[
     list[Annotated[StrictInt, Field(ge=1, le=MAX_HORIZON)]],
     Field(min_length=1, max_length=MAX_HORIZONS),
-    AfterValidator(lambda horizons: list(dict.fromkeys(horizons))),
+    Distinct,
 ]
 
 
@@ -46,7 +46,7 @@ class ModelSettings(Input):
         ge=10,
         le=10_000,
         description="Rows that a signal needs to join the tree, and the `paper` preset's sample. "
-        "By default 250 daily, 104 weekly, 60 monthly, 40 quarterly",
+        "By default 250 daily, 104 weekly, 60 monthly, 40 quarterly, 20 annual",
     )
     bins: StrictInt = Field(3, ge=1, le=50, description="Bins per signal, in the `paper` preset")
     max_levels: StrictInt = Field(4, ge=1, le=12, description="Most signals on the path")

@@ -6,7 +6,18 @@ from typing import Annotated, Literal, NotRequired, Self
 from pydantic import ConfigDict, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
-from treecast.contract.base import CommaSeparated, Day, Id, Input, Instant, Notice, Page, Reply
+from treecast.contract.base import (
+    CommaSeparated,
+    DateRange,
+    Day,
+    Id,
+    Input,
+    Instant,
+    Notice,
+    Page,
+    Reply,
+    TableFormat,
+)
 from treecast.contract.files import DecimalMark, Delimiter, FileReport
 from treecast.contract.series import Series, SeriesFields
 
@@ -84,7 +95,7 @@ class UploadResult(Counts):
     file: FileReport | None = Field(None, description="How a file was read")
 
 
-class ObservationsQuery(Input):
+class ObservationsQuery(DateRange):
     series: Annotated[list[Id], CommaSeparated] = Field(
         min_length=1,
         max_length=MAX_SERIES_READ,
@@ -92,8 +103,6 @@ class ObservationsQuery(Input):
         examples=[["core_cpi"]],
     )
     as_of: Instant | None = Field(None, description="As known then; by default now")
-    start: Day | None = Field(None, alias="from")
-    end: Day | None = Field(None, alias="to")
     vintages: Literal["latest", "all", "audit"] = Field(
         "latest",
         description="`latest`: one value per date. `all`: every revision and retraction too. "
@@ -101,12 +110,10 @@ class ObservationsQuery(Input):
     )
     limit: int = Field(100_000, ge=1, le=1_000_000, description="Rows per page of JSON")
     cursor: str | None = Field(None, description="The `next` of the page before")
-    format: Literal["json", "csv"] = "json"
+    format: TableFormat = "json"
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.start and self.end and self.start > self.end:
-            raise ValueError("`from` is after `to`")
+    def _check_format(self) -> Self:
         if self.vintages == "audit" and self.format == "csv":
             # Uploaded again, its mistakes would pass for revisions.
             raise ValueError("vintages=audit is JSON only. To export, use vintages=all")

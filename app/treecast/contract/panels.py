@@ -1,28 +1,19 @@
 """A model's panel of signals."""
 
 import datetime as dt
-from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
-from treecast.contract.base import Day, Input, Instant, Notice, Page, Reply
+from treecast.contract.base import DateRange, Day, Instant, Notice, Page, Reply, TableFormat
 
 MAX_ROWS = 100_000
 
 
-class PanelQuery(Input):
+class PanelQuery(DateRange):
     as_of: Instant | None = Field(None, description="The panel as it was known then")
-    start: Day | None = Field(None, alias="from")
-    end: Day | None = Field(None, alias="to")
     limit: int = Field(MAX_ROWS, ge=1, le=MAX_ROWS, description="Rows per page of JSON")
     cursor: Day | None = Field(None, description="The `next` of the page before")
-    format: Literal["json", "csv"] = "json"
-
-    @model_validator(mode="after")
-    def _check_range(self) -> Self:
-        if self.start and self.end and self.start > self.end:
-            raise ValueError("`from` is after `to`")
-        return self
+    format: TableFormat = "json"
 
 
 class PanelRow(Reply):

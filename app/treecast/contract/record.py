@@ -1,12 +1,11 @@
 """The record of published forecasts."""
 
 from datetime import date, datetime
-from typing import Literal
 
 from pydantic import Field
 
 from treecast.contract.backtests import ForecastRow, Origins
-from treecast.contract.base import Id, Page, PageQuery, Reply
+from treecast.contract.base import Id, Page, PageQuery, Reply, TableFormat
 from treecast.contract.models import Horizon
 from treecast.terms import Verdict
 
@@ -15,7 +14,7 @@ class RecordQuery(PageQuery, Origins):
     model: Id | None = None
     horizon: Horizon | None = None
     latest: bool = Field(False, description="Each model's current forecast, from one snapshot")
-    format: Literal["json", "csv"] = "json"
+    format: TableFormat = "json"
 
 
 class RecordRow(ForecastRow):

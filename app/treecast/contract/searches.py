@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, StrictInt
+from pydantic import ConfigDict, Field, StrictInt
 
-from treecast.contract.base import Id, Input, Instant, Page, Reply
+from treecast.contract.base import Distinct, Id, Input, Instant, Page, Reply
 from treecast.contract.jobs import Job
 from treecast.contract.models import MAX_HORIZON, MAX_SIGNALS
 from treecast.contract.steps import SeriesSignal
@@ -21,7 +21,7 @@ class SearchRequest(Input):
     )
 
     target: Id = Field(description="A series of kind `price` or `return`")
-    series: Annotated[list[Id], AfterValidator(lambda ids: list(dict.fromkeys(ids)))] = Field(
+    series: Annotated[list[Id], Distinct] = Field(
         min_length=1, max_length=MAX_SIGNALS, description="What the signals may be made from"
     )
     horizon: StrictInt = Field(1, ge=1, le=MAX_HORIZON, description="In rows of the target")

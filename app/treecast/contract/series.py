@@ -1,11 +1,11 @@
 """A series: what it is, and how much of it is stored."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from treecast.contract.base import Input, Page, PageQuery, Reply
+from treecast.contract.base import Input, Page, PageQuery, Reply, TableFormat
 from treecast.terms import Frequency, Kind, Unit
 
 Lag = Annotated[int, Field(ge=0, le=3_650)]
@@ -46,7 +46,7 @@ class Series(Reply):
 
 
 class SeriesQuery(PageQuery):
-    format: Literal["json", "csv"] = "json"
+    format: TableFormat = "json"
 
 
 class SeriesList(Page):

@@ -9,7 +9,7 @@ DAY = np.timedelta64(1, "D")
 MONTHS: dict[Frequency, int] = {"monthly": 1, "quarterly": 3, "annual": 12}
 GRACE_BUSINESS_DAYS = 3
 
-_LAST_SECOND = np.timedelta64(86_399, "s")
+LAST_SECOND = np.timedelta64(86_399, "s")
 _INDICATOR_LAGS: dict[Frequency, int] = {
     "daily": 0,
     "weekly": 7,
@@ -36,7 +36,7 @@ def is_slower(frequency: Frequency, than: Frequency) -> bool:
 
 
 def end_of_day(dates: Dates) -> Instants:
-    ends: Instants = dates.astype("datetime64[us]") + _LAST_SECOND
+    ends: Instants = dates.astype("datetime64[us]") + LAST_SECOND
     return ends
 
 

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from treecast.contract.models import ModelDefinition
 from treecast.core.forecasting.settings import WalkSettings
 from treecast.errors import InvalidInput, NotFound
+from treecast.store.database import Row
 from treecast.store.models import find_model
 from treecast.store.series import find_series
 
@@ -13,14 +14,18 @@ def no_such_model(model_id: str) -> NotFound:
     return NotFound(f"There is no model '{model_id}'. GET /models lists them.")
 
 
+def existing_model(connection: sa.Connection, model_id: str) -> Row:
+    if (row := find_model(connection, model_id)) is None:
+        raise no_such_model(model_id)
+    return row
+
+
 def resolve_definition(
     connection: sa.Connection, model: str | ModelDefinition, lock: bool = False
 ) -> ModelDefinition:
     """A stored model's definition, or an unsaved one checked and with its `horizons`."""
     if isinstance(model, str):
-        if (row := find_model(connection, model)) is None:
-            raise no_such_model(model)
-        return ModelDefinition.model_validate(row.definition)
+        return ModelDefinition.model_validate(existing_model(connection, model).definition)
 
     found = find_series(connection, sorted(model.series_ids), lock=lock)
     if unknown := sorted(model.series_ids - found.keys()):
@@ -43,6 +48,15 @@ def resolve_definition(
         )
     horizons = model.horizons or ([1, 5, 21] if target.frequency == "daily" else [1])
     return model.model_copy(update={"horizons": horizons})
+
+
+def choose_horizon(model_id: str, horizons: list[int], asked: int | None) -> int:
+    """By default the model's first."""
+    if asked is not None and asked not in horizons:
+        raise InvalidInput.of(
+            "horizon", f"model '{model_id}' has the horizons {horizons}, and not {asked}"
+        )
+    return asked or horizons[0]
 
 
 def walk_settings(definition: ModelDefinition) -> WalkSettings:

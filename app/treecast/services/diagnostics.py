@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from treecast.contract.base import Notice
 from treecast.contract.diagnostics import (
     MAX_PAIRS,
     AttachmentRun,
@@ -18,24 +17,19 @@ from treecast.core.evaluation.nonlinearity import THRESHOLD
 from treecast.core.forecasting.steps import Steps
 from treecast.core.forecasting.walk import walk
 from treecast.core.signals.panel import Panel
-from treecast.errors import InvalidInput
-from treecast.services.definitions import no_such_model, walk_settings
+from treecast.services.definitions import choose_horizon, existing_model, walk_settings
+from treecast.services.forecasts.publication import notices_of
 from treecast.services.panels.loading import load_panel
 from treecast.store.database import Database, database_now
-from treecast.store.models import find_model
 
 
 def diagnose(database: Database, model_id: str, query: DiagnosticsQuery) -> bytes:
     """`Diagnostics`, as JSON."""
     with database.read() as connection:
-        if (stored := find_model(connection, model_id)) is None:
-            raise no_such_model(model_id)
+        stored = existing_model(connection, model_id)
         as_of = query.as_of or database_now(connection)
     definition = ModelDefinition.model_validate(stored.definition)
-    horizons = definition.horizons or []
-    horizon = query.horizon or horizons[0]
-    if horizon not in horizons:
-        raise InvalidInput.of("horizon", f"model '{model_id}' has the horizons {horizons}")
+    horizon = choose_horizon(model_id, definition.horizons or [], query.horizon)
     loaded = load_panel(database, definition, as_of)
     made = walk(loaded.panel, walk_settings(definition), [horizon])
     steps = made.steps[horizon]
@@ -47,10 +41,7 @@ def diagnose(database: Database, model_id: str, query: DiagnosticsQuery) -> byte
         calibration=_calibration(steps, query.bins),
         attachments=_attachments(loaded.panel, steps),
         residuals=_residuals(steps, horizon),
-        warnings=[
-            *loaded.warnings,
-            *(Notice(code=code, message=message) for code, message in made.forecast.warnings),
-        ],
+        warnings=loaded.warnings + notices_of(made.forecast),
     )
     return diagnostics.model_dump_json().encode()
 

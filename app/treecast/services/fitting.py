@@ -7,7 +7,6 @@ from datetime import datetime
 
 import numpy as np
 
-from treecast.contract.base import Notice
 from treecast.contract.forecasts import Skill
 from treecast.contract.models import ModelDefinition
 from treecast.core.evaluation.scores import historical_scores
@@ -16,7 +15,7 @@ from treecast.core.forecasting.walk import walk
 from treecast.core.forecasting.walk import warm_up as warm_up_walk
 from treecast.errors import InvalidInput
 from treecast.services.definitions import own_signals, walk_settings
-from treecast.services.forecasts.publication import Head, Publication
+from treecast.services.forecasts.publication import Head, Publication, notices_of
 from treecast.services.panels.loading import load_panel
 from treecast.store.database import Database, database_now
 from treecast.store.models import list_versions
@@ -56,10 +55,7 @@ def fit(database: Database, subject: Subject, scenario: Mapping[str, float] | No
         preset=definition.preset,
         as_of=subject.as_of,
         late_at=loaded.late_at,
-        warnings=[
-            *loaded.warnings,
-            *(Notice(code=code, message=message) for code, message in result.forecast.warnings),
-        ],
+        warnings=loaded.warnings + notices_of(result.forecast),
         skill={horizon: Skill(**asdict(record)) for horizon, record in skill.items()},
     )
     last_row = [None if math.isnan(value) else value for value in panel.values[-1].tolist()]

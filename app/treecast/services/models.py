@@ -2,12 +2,10 @@
 
 from collections.abc import Collection
 
-import sqlalchemy as sa
-
 from treecast.contract.base import Notice, PageQuery
 from treecast.contract.models import Model, ModelDefinition, ModelList, ModelVersion, VersionList
 from treecast.errors import NotFound
-from treecast.services.definitions import no_such_model, resolve_definition
+from treecast.services.definitions import existing_model, no_such_model, resolve_definition
 from treecast.services.paging import first_page, numeric_cursor
 from treecast.store import models as store
 from treecast.store.database import Database, Row
@@ -28,13 +26,13 @@ def put_model(database: Database, model_id: str, given: ModelDefinition) -> tupl
             store.add_version(connection, model_id, written, definition.series_ids)
         elif before.error_code == CRASHED:  # The cause may have gone, with more memory or a fix.
             store.mark_model(connection, model_id)
-        return _as_model(_existing(connection, model_id)), before is None
+        return _as_model(existing_model(connection, model_id)), before is None
 
 
 def restore_version(database: Database, model_id: str, version: int) -> Model:
     """Make an earlier definition the newest version."""
     with database.read() as connection:
-        _existing(connection, model_id)
+        existing_model(connection, model_id)
         rows = store.list_versions(connection, model_id, after=version - 1, limit=1)
     if not rows:
         raise NotFound(f"Model '{model_id}' has no version {version}.")
@@ -43,7 +41,7 @@ def restore_version(database: Database, model_id: str, version: int) -> Model:
 
 def get_model(database: Database, model_id: str) -> Model:
     with database.read() as connection:
-        return _as_model(_existing(connection, model_id))
+        return _as_model(existing_model(connection, model_id))
 
 
 def list_models(database: Database, query: PageQuery) -> ModelList:
@@ -56,7 +54,7 @@ def list_models(database: Database, query: PageQuery) -> ModelList:
 def list_versions(database: Database, model_id: str, query: PageQuery) -> VersionList:
     after = numeric_cursor(query.cursor, MAX_VERSION)
     with database.read() as connection:
-        _existing(connection, model_id)
+        existing_model(connection, model_id)
         rows = store.list_versions(connection, model_id, after, query.limit + 1)
     page, cursor = first_page(rows, query.limit, lambda row: row.version)
     versions = [
@@ -82,12 +80,6 @@ def models_reading(database: Database, series_ids: Collection[str]) -> list[str]
 
 def refresh_error(row: Row) -> Notice | None:
     return Notice(code=row.error_code, message=row.error_message) if row.error_code else None
-
-
-def _existing(connection: sa.Connection, model_id: str) -> Row:
-    if (row := store.find_model(connection, model_id)) is None:
-        raise no_such_model(model_id)
-    return row
 
 
 def _as_model(row: Row) -> Model:

@@ -9,6 +9,7 @@ from typing import Any
 
 import psycopg
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from treecast.errors import InvalidInput, Unavailable
@@ -96,6 +97,11 @@ def open_database(url: str) -> Database:
 
 def is_postgres(connection: sa.Connection) -> bool:
     return connection.dialect.name == "postgresql"
+
+
+def insert_into(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can be told what to do on a conflict."""
+    return postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
 
 
 def database_now(connection: sa.Connection) -> datetime:

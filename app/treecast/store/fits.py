@@ -5,10 +5,9 @@ from datetime import timedelta
 
 import numpy as np
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from treecast.core.arrays import Floats
-from treecast.store.database import database_now, is_postgres
+from treecast.store.database import database_now, insert_into
 from treecast.store.membership import among
 from treecast.store.schema.fits import fits
 
@@ -42,15 +41,17 @@ def keep_fits(connection: sa.Connection, used: Mapping[str, Floats | str]) -> No
         else {"key": key, "used_at": now, "failure": None, "numbers": fit.astype(_DOUBLE).tobytes()}
         for key, fit in sorted(used.items())
     ]
-    insert = postgresql.insert(fits) if is_postgres(connection) else sqlite.insert(fits)
+    insert = insert_into(connection, fits)
     upsert = insert.on_conflict_do_update(
         index_elements=[fits.c.key], set_={"used_at": insert.excluded.used_at}
     )
     connection.execute(upsert, rows)
 
 
-def prune_fits(connection: sa.Connection, age: timedelta = KEPT_UNUSED_FOR) -> None:
-    unused = sa.select(fits.c.key).where(fits.c.used_at < database_now(connection) - age)
+def prune_fits(connection: sa.Connection) -> None:
+    unused = sa.select(fits.c.key).where(
+        fits.c.used_at < database_now(connection) - KEPT_UNUSED_FOR
+    )
     connection.execute(
         fits.delete().where(fits.c.key.in_(unused.with_for_update(skip_locked=True)))
     )

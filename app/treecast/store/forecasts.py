@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from treecast.store.database import Row
 from treecast.store.membership import among
-from treecast.store.schema.models import forecasts, model_versions, models, publications
+from treecast.store.schema.models import forecasts, models, publications
 
 
 def publish(
@@ -42,17 +42,6 @@ def read_states(
     if model_ids is not None:
         query = query.where(among(models.c.id, model_ids))
     return connection.execute(query).all()
-
-
-def read_definitions(
-    connection: sa.Connection, model_ids: Collection[str]
-) -> dict[str, dict[str, Any]]:
-    rows = connection.execute(
-        sa.select(models.c.id, model_versions.c.definition)
-        .join(model_versions)
-        .where(model_versions.c.version == models.c.version, among(models.c.id, model_ids))
-    )
-    return {row.id: row.definition for row in rows}
 
 
 def read_publications(connection: sa.Connection, model_ids: Collection[str]) -> dict[str, Row]:

@@ -5,10 +5,9 @@ from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from treecast.store import queue
-from treecast.store.database import Row, database_now, is_postgres
+from treecast.store.database import Row, database_now, insert_into
 from treecast.store.membership import among
 from treecast.store.schema.base import UtcDateTime
 from treecast.store.schema.models import model_series, model_versions, models, publications
@@ -29,6 +28,13 @@ _CURRENT = (
 
 def find_model(connection: sa.Connection, model_id: str) -> Row | None:
     return connection.execute(_CURRENT.where(models.c.id == model_id)).first()
+
+
+def read_definitions(
+    connection: sa.Connection, model_ids: Collection[str]
+) -> dict[str, dict[str, Any]]:
+    rows = connection.execute(_CURRENT.where(among(models.c.id, model_ids)))
+    return {row.id: row.definition for row in rows}
 
 
 def ever_defined(connection: sa.Connection, model_id: str) -> bool:
@@ -68,12 +74,11 @@ def lock_model(connection: sa.Connection, model_id: str) -> Row | None:
 
 def reserve_id(connection: sa.Connection, model_id: str) -> None:
     """Make sure that there is a row to lock, so that two first versions cannot both be 1."""
-    insert = postgresql.insert if is_postgres(connection) else sqlite.insert
     counters = dict.fromkeys(
         ["version", "wanted", "settled", "attempts", "refreshes", "refresh_seconds"], 0
     )
     connection.execute(
-        insert(models)
+        insert_into(connection, models)
         .values(id=model_id, deleted=True, not_before=database_now(connection), **counters)
         .on_conflict_do_nothing()
     )

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from treecast.core.observations.definition import Definition
 from treecast.core.periods import default_lag
-from treecast.store.database import database_now, is_postgres
+from treecast.store.database import database_now, insert_into
 from treecast.store.membership import among
 from treecast.store.schema.data import data_versions, series
 from treecast.terms import Frequency, Kind, Unit
@@ -78,9 +77,8 @@ def claim_series(connection: sa.Connection, ids: Collection[str]) -> dict[str, S
 
     One statement creates and locks in the order of the ids, so that no two writers deadlock.
     """
-    insert = postgresql.insert if is_postgres(connection) else sqlite.insert
     statement = (
-        insert(series)
+        insert_into(connection, series)
         .values(_BLANK)
         .on_conflict_do_update(index_elements=[series.c.id], set_={"version": series.c.version})
         .returning(series)

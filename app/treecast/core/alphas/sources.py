@@ -70,9 +70,8 @@ def _adjusted_ics(
         # A source that is not held gets a row of the identity and an IC of 0, so no weight.
         matrices = np.where(held[:, :, None] & held[:, None, :], correlation, identity)
         if not singular:
-            weights[start : start + step] = np.linalg.solve(matrices, (held * ics)[..., None])[
-                ..., 0
-            ]
+            solved = np.linalg.solve(matrices, (held * ics)[..., None])
+            weights[start : start + step] = solved[..., 0]
             continue
         inverses = pseudo_inverse(matrices)
         weights[start : start + step] = np.matvec(inverses, held * ics) * held

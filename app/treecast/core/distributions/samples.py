@@ -30,7 +30,10 @@ def describe(
     rank: Floats,
     figures: Floats,
 ) -> None:
-    """Fill in the arrays of a one-row `Mixtures`. `probabilities` ascend."""
+    """Fill in each origin's `quantiles`, `rank` and `figures`, one row ahead.
+
+    `probabilities` ascend, and `tail` is the share below a level's interval.
+    """
     returns, depths, levels = samples
     window, max_levels = returns.shape[1], figures.shape[2]
     sample, weight_at_depth = np.empty(window + 1), np.zeros(max_levels + 1)

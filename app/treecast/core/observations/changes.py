@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from treecast.core.arrays import Bools, Dates, Floats, Ints
+from treecast.core.arrays import Bools, Dates, Floats, Ints, ends_of_runs
 from treecast.core.observations.definition import Definition
 from treecast.core.observations.log import Log, Timing, new_entries
 from treecast.core.observations.rescaling import Rescaling, find_rescaling
 from treecast.core.observations.rows import Rows, same_values
 from treecast.core.observations.timeline import trace_history
 from treecast.core.periods import period_end
-from treecast.core.signals.history import History, ends_of_runs
+from treecast.core.signals.history import History
 
 
 @dataclass(frozen=True)

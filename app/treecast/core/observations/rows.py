@@ -5,10 +5,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints
+from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints, ends_of_runs
 from treecast.core.observations.definition import Definition
 from treecast.core.periods import MONTHS, period_end
-from treecast.core.signals.history import ends_of_runs
 from treecast.errors import InvalidInput
 
 MAX_ROWS_LISTED = 20

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from treecast.core.arrays import Dates, Instants, Ints
+from treecast.core.arrays import Dates, Instants, Ints, ends_of_runs
 from treecast.core.observations.definition import Definition
 from treecast.core.observations.log import Log, Timing
 from treecast.core.periods import DAY, scheduled_release
-from treecast.core.signals.history import History, ends_of_runs
+from treecast.core.signals.history import History
 
 MAX_LATE_RELEASE = 30 * DAY
 END_OF_TIME = np.datetime64("9999-12-31T23:59:59.999999")

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from treecast.core.arrays import Bools, Dates
+from treecast.core.arrays import Bools, Dates, ends_of_runs
 from treecast.core.observations.definition import Definition
 from treecast.core.observations.rows import Rows
 from treecast.core.periods import DAY, MONTHS, period_end, period_start
-from treecast.core.signals.history import ends_of_runs
 from treecast.terms import Frequency
 
 # A period's last trading day is one of its last four.

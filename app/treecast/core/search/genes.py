@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import dropwhile
 
 from treecast.core.forecasting.cadence import CADENCES
-from treecast.core.signals.recipes import Op, Recipe, Step
-from treecast.terms import Frequency
+from treecast.core.signals.recipes import Recipe, Step
+from treecast.terms import Frequency, Op
 
 MAX_STEPS = 3
 _OWN_OPS: tuple[Op, ...] = ("change", "growth", "mean", "lag")

@@ -1,33 +1,14 @@
 """Everything that was ever known of one series, and when."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
 
 from treecast.core import periods
-from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints
+from treecast.core.arrays import Dates, Floats, Instants, Ints, ends_of_runs
+from treecast.core.instants import to_instant
 from treecast.terms import Frequency, Kind, Unit
-
-
-def to_instant(moment: datetime | np.datetime64) -> np.datetime64:
-    """An aware datetime as the core counts time."""
-    if isinstance(moment, datetime):
-        offset = np.timedelta64(moment.utcoffset() or 0, "us")
-        return np.datetime64(moment.replace(tzinfo=None), "us") - offset
-    return moment
-
-
-def to_datetime(instant: np.datetime64) -> datetime:
-    naive: datetime = instant.astype("datetime64[us]").item()
-    return naive.replace(tzinfo=UTC)
-
-
-def ends_of_runs(ordered: Dates | Ints) -> Bools:
-    """True at the last of each run of equal items."""
-    last = np.ones(len(ordered), dtype=bool)
-    last[:-1] = ordered[1:] != ordered[:-1]
-    return last
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 """How a signal is made from series."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Op = Literal["change", "growth", "mean", "lag", "minus", "over", "correlation"]
+from treecast.terms import Op
 
 
 @dataclass(frozen=True)

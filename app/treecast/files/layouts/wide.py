@@ -24,10 +24,8 @@ def read_wide(source: Source, value_columns: list[int]) -> list[SeriesRows]:
     series = {}
     owners = np.maximum(np.searchsorted(source.date_columns, columns) - 1, 0)
     for owner in np.unique(owners):
-        date_column, own = (
-            source.date_columns[owner],
-            np.compress(owners == owner, columns).tolist(),
-        )
+        date_column = source.date_columns[owner]
+        own = np.compress(owners == owner, columns).tolist()
         rows = _rows_of(source, date_column, own)
         dated, numbers = source.dates(date_column, rows), source.numbers(own, rows)
         available_at = source.available_at(rows)

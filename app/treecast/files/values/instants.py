@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treecast.contract.base import END_OF_DAY
 from treecast.core.arrays import Instants
+from treecast.core.periods import LAST_SECOND
 from treecast.files.cells import Cells, as_bools, as_ints, distinct, filled, matches
 from treecast.files.values.dates import read_dates
 
@@ -15,7 +15,6 @@ _INSTANT = (
     r"(?:[Zz]|UTC|GMT|(?P<sign>[+-])(?P<hours>[01]\d|2[0-3]):?(?P<minutes>[0-5]\d)?))?$"
 )
 _TIME_WITHOUT_OFFSET = r".*:.*|.*\d[Tt]\d\d.*|[-/.\d]{8,} .*"
-_END_OF_DAY = END_OF_DAY.hour * 3600 + END_OF_DAY.minute * 60 + END_OF_DAY.second
 _RANGE = np.array(["0001-01-01", "9999-12-31T23:59:59.999999"], dtype="datetime64[us]")
 _NO_INSTANT = (
     "is not an instant. Give a date such as 2024-12-31, or a time with its offset "
@@ -41,7 +40,7 @@ def read_instants(cells: Cells, day_first: bool | None = None) -> Instants:
     )
     east = np.where(as_bools(pc.equal(found.field("sign"), pa.scalar("-"))), -1, 1)
     seconds = (hour - east * hours) * 3600 + (minute - east * minutes) * 60 + second
-    seconds = np.where(filled(found.field("hour")), seconds, _END_OF_DAY)
+    seconds = np.where(filled(found.field("hour")), seconds, LAST_SECOND.astype(np.int64))
     microseconds = seconds * 10**6 + as_ints(pc.ascii_rpad(found.field("fraction"), 6, "0"))
 
     instants = np.full(len(text), np.datetime64("NaT", "us"))

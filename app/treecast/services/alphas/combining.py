@@ -26,10 +26,8 @@ def answer_alphas(request: AlphasRequest) -> dict[str, Any]:
     if request.correlation is None:
         correlation, warnings = _independent_but_for_copies(sources, scores)
     else:
-        correlation, warnings = (
-            _correlation("correlation", request.correlation, "source", names),
-            [],
-        )
+        correlation = _correlation("correlation", request.correlation, "source", names)
+        warnings = []
 
     combined = combine(assets.volatilities, ics, correlation, scores.T)
     if combined.contradicted.any():

@@ -16,7 +16,7 @@ from treecast.core.alphas.risk import posterior_volatility
 from treecast.core.forecasting.cadence import CADENCES
 from treecast.core.forecasting.outcomes import naive_returns, outcomes
 from treecast.core.forecasting.target import check_returns
-from treecast.core.signals.history import to_instant
+from treecast.core.instants import to_instant
 from treecast.errors import Conflict, InvalidInput
 from treecast.services.alphas.history import LaggedSignal, choose_sources, lagged_signals
 from treecast.services.alphas.warnings import skill_warnings

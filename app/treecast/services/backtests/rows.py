@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 import numpy as np
 import orjson
@@ -21,7 +22,7 @@ from treecast.core.signals.panel import Panel
 from treecast.errors import InvalidInput, TooLarge
 from treecast.files.writing import write_csv
 from treecast.services.jobs import get_job_rows
-from treecast.services.paging import numeric_cursor
+from treecast.services.paging import json_page, numeric_cursor
 from treecast.store.database import Database
 
 MAX_CELLS = 40_000_000
@@ -66,9 +67,8 @@ def read_rows(database: Database, backtest_id: str, query: RowsQuery) -> bytes:
     start = min(numeric_cursor(query.cursor), len(table))
     beyond = start + query.limit
     batches = table[start:beyond].to_batches(_ROWS_PER_BATCH)
-    rows = b",".join(_as_json(batch) for batch in batches if len(batch))
     following = str(beyond) if beyond < len(table) else None
-    return orjson.dumps({"forecasts": orjson.Fragment(b"[%b]" % rows), "next": following})
+    return json_page("forecasts", (_cells(batch) for batch in batches if len(batch)), following)
 
 
 def _table(panel: Panel, horizon: int, steps: Steps, plan: Plan) -> pa.Table:
@@ -92,11 +92,8 @@ def _table(panel: Panel, horizon: int, steps: Steps, plan: Plan) -> pa.Table:
     return pa.table(columns)[first:beyond]
 
 
-def _as_json(batch: pa.RecordBatch) -> bytes:
-    """The rows, without their list's brackets. NaN becomes null."""
+def _cells(batch: pa.RecordBatch) -> dict[str, list[Any]]:
     # Through NumPy, as Arrow makes Python objects several times more slowly.
-    columns = [column.to_numpy(zero_copy_only=False).tolist() for column in batch.columns]
-    names = batch.schema.names
-    return orjson.dumps([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])[
-        1:-1
-    ]
+    return {
+        name: batch[name].to_numpy(zero_copy_only=False).tolist() for name in batch.schema.names
+    }

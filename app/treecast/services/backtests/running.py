@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from treecast.contract.backtests import BacktestRequest, Findings, Pinned
-from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
 from treecast.core.arrays import Dates, Floats
 from treecast.core.evaluation.backtest import backtest
 from treecast.core.evaluation.plan import Plan
 from treecast.core.evaluation.shuffling import Rebuild, with_history_of
-from treecast.core.signals.history import History, to_instant
+from treecast.core.instants import to_instant
+from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.services.backtests.rows import check_size, pack_rows
 from treecast.services.definitions import own_signals, walk_settings
+from treecast.services.forecasts.publication import notices_of
 from treecast.services.jobs import JobOutput, Progress
 from treecast.services.panels.loading import read_histories_of, series_panel
 from treecast.services.panels.techniques import add_model_signals
@@ -54,7 +55,7 @@ def run(database: Database, pinned: dict[str, Any], progress: Progress) -> JobOu
     )
     rebuild = rebuilder(histories, definition, as_of, pulse.beat)
     done = backtest(panel, walk_settings(definition), plan, rebuild, pulse.report)
-    warnings += [Notice(code=code, message=text) for code, text in done.walk.forecast.warnings]
+    warnings += notices_of(done.walk.forecast)
     findings = Findings.model_validate(
         {
             "results": [asdict(result) for result in done.results],

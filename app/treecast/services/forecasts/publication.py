@@ -50,7 +50,6 @@ class Publication:
     def reply(
         self, horizon: int, coverage: float, quantiles: Sequence[float], stale: Sequence[Notice]
     ) -> Forecast:
-        self.forecast.require(horizon)
         summary = asdict(self.forecast.summary(horizon, coverage, quantiles))
         summary["quantiles"] = {repr(level): value for level, value in summary["quantiles"].items()}
         subject = self._subject(horizon, stale)
@@ -84,3 +83,7 @@ class Publication:
             "stale": bool(stale),
             "warnings": [*stale, *self.head.warnings],
         }
+
+
+def notices_of(forecast: core.Forecast) -> list[Notice]:
+    return [Notice(code=code, message=message) for code, message in forecast.warnings]

@@ -14,7 +14,8 @@ import sqlalchemy as sa
 from treecast.contract.backtests import LEVEL_PARTS, level_field, quantile_field
 from treecast.contract.record import RecordQuery, RecordRow
 from treecast.core.forecasting.outcomes import outcomes
-from treecast.core.signals.history import History, to_instant
+from treecast.core.instants import to_instant
+from treecast.core.signals.history import History
 from treecast.core.signals.target import target_returns
 from treecast.errors import Conflict
 from treecast.files.writing import write_csv

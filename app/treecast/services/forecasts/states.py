@@ -7,11 +7,13 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from treecast.contract.base import Notice
-from treecast.errors import Conflict, InvalidInput, TreecastError, Unavailable
+from treecast.errors import Conflict, TreecastError, Unavailable
+from treecast.services.definitions import choose_horizon
 from treecast.services.forecasts.publication import Publication
 from treecast.services.models import refresh_error
 from treecast.store import forecasts as store
 from treecast.store.database import Database
+from treecast.store.models import read_definitions
 
 UNUSABLE_DATA = "unusable_data"
 
@@ -36,11 +38,7 @@ class ModelState:
     refresh_seconds: float
 
     def horizon(self, asked: int | None) -> int:
-        if asked is not None and asked not in self.horizons:
-            raise InvalidInput.of(
-                "horizon", f"model '{self.id}' has the horizons {self.horizons}, and not {asked}"
-            )
-        return asked or self.horizons[0]
+        return choose_horizon(self.id, self.horizons, asked)
 
     def revision_due(self, now: datetime) -> int:
         """The revision that reflects all that is stored and available."""
@@ -91,7 +89,7 @@ def read_states(
     rows = store.read_states(connection, model_ids)
     redefined = [r.id for r in rows if r.id not in known or known[r.id].version != r.version]
     republished = [r.id for r in rows if r.id not in known or known[r.id].published != r.published]
-    definitions = store.read_definitions(connection, redefined) if redefined else {}
+    definitions = read_definitions(connection, redefined) if redefined else {}
     stored = store.read_publications(connection, republished) if republished else {}
 
     states = {}

@@ -8,11 +8,11 @@ import numpy as np
 
 from treecast.contract.base import Notice
 from treecast.contract.observations import UploadOptions
+from treecast.core.instants import to_instant
 from treecast.core.observations.changes import Changes, plan_changes
 from treecast.core.observations.log import Log
 from treecast.core.observations.rescaling import Rescaling
 from treecast.core.observations.rows import MAX_ROWS_LISTED, Rows
-from treecast.core.signals.history import to_instant
 from treecast.errors import Conflict
 from treecast.files.types import SeriesRows
 from treecast.services.ingest.defining import define

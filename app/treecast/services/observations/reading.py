@@ -1,7 +1,8 @@
 """Reading observations back as JSON or CSV."""
 
+from typing import Any
+
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,6 +12,7 @@ from treecast.files.limits import MAX_ROWS
 from treecast.files.types import RETRACTED
 from treecast.files.writing import write_csv
 from treecast.services.observations.selection import Selection, select
+from treecast.services.paging import json_page
 from treecast.store.database import Database
 
 # Few enough that no one step keeps the event loop from its turn.
@@ -21,8 +23,8 @@ def list_observations(database: Database, query: ObservationsQuery) -> bytes:
     """An `ObservationList` as JSON."""
     page = select(database, query, query.limit)
     starts = range(0, len(page), _ROWS_AT_ONCE)
-    rows = b",".join(_json_rows(page, slice(start, start + _ROWS_AT_ONCE)) for start in starts)
-    return b'{"observations":[%b],"next":%b}' % (rows, orjson.dumps(page.next))
+    batches = (_cells(page, slice(start, start + _ROWS_AT_ONCE)) for start in starts)
+    return json_page("observations", batches, page.next)
 
 
 def export_observations(database: Database, query: ObservationsQuery) -> bytes:
@@ -41,8 +43,7 @@ def export_observations(database: Database, query: ObservationsQuery) -> bytes:
     return write_csv(pa.table(table))
 
 
-def _json_rows(page: Selection, part: slice) -> bytes:
+def _cells(page: Selection, part: slice) -> dict[str, list[Any]]:
     cells = {name: column[part].tolist() for name, column in page.columns.items()}
     cells["series"] = [page.ids[index] for index in cells["series"]]
-    rows = [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
-    return orjson.dumps(rows, option=orjson.OPT_NAIVE_UTC | orjson.OPT_UTC_Z)[1:-1]
+    return cells

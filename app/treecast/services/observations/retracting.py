@@ -3,9 +3,9 @@
 import numpy as np
 
 from treecast.contract.observations import Retraction
+from treecast.core.instants import to_instant
 from treecast.core.observations.changes import plan_retraction
 from treecast.core.observations.timeline import build_history
-from treecast.core.signals.history import to_instant
 from treecast.errors import NotFound
 from treecast.services.series.changes import change_of, save_changes
 from treecast.services.series.describing import no_such_series

@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from treecast.contract.observations import ObservationsQuery
+from treecast.core.instants import to_instant
 from treecast.core.observations.log import Log, Timing
 from treecast.core.observations.timeline import END_OF_TIME, availability, build_history
-from treecast.core.signals.history import to_instant
-from treecast.errors import InvalidInput
+from treecast.services.paging import bad_cursor
 from treecast.services.series.describing import no_such_series
 from treecast.store.database import Database
 from treecast.store.observations import read_logs, read_receipts
@@ -139,5 +139,5 @@ def _read_cursor(text: str | None) -> _Cursor | None:
     if text is None:
         return None
     if not (match := _CURSOR.fullmatch(text)):
-        raise InvalidInput.of("cursor", "pass the `next` of the page before")
+        raise bad_cursor()
     return _Cursor(int(match[1]), int(match[2]), int(match[3]), match[4])

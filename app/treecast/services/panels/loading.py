@@ -1,6 +1,6 @@
 """Load a model's panel: its target and signals, from one snapshot, as known at an instant."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -10,8 +10,9 @@ from treecast.contract.base import Notice
 from treecast.contract.models import ModelDefinition
 from treecast.contract.steps import PairStep, PeriodStep, SeriesSignal
 from treecast.contract.steps import Step as StepDefinition
+from treecast.core.instants import to_datetime, to_instant
 from treecast.core.signals.assembly import assemble_panel
-from treecast.core.signals.history import History, to_datetime, to_instant
+from treecast.core.signals.history import History
 from treecast.core.signals.panel import Panel
 from treecast.core.signals.recipes import Recipe, Step
 from treecast.errors import Conflict
@@ -30,15 +31,9 @@ class LoadedPanel:
     without_vintages: list[str]
 
 
-def load_panel(
-    database: Database,
-    definition: ModelDefinition,
-    as_of: datetime,
-    progress: Callable[[], None] | None = None,
-) -> LoadedPanel:
-    """`progress` is called between the fits of model signals."""
+def load_panel(database: Database, definition: ModelDefinition, as_of: datetime) -> LoadedPanel:
     loaded = series_panel(read_histories_of(database, definition.series_ids), definition, as_of)
-    panel, warnings = add_model_signals(database, loaded.panel, definition.model_signals, progress)
+    panel, warnings = add_model_signals(database, loaded.panel, definition.model_signals)
     return replace(loaded, panel=panel, warnings=warnings)
 
 

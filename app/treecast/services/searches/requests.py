@@ -2,8 +2,8 @@
 
 from treecast.contract.models import ModelDefinition
 from treecast.contract.searches import SearchRequest
+from treecast.core.instants import to_instant
 from treecast.core.search.holdout import first_held_out_row
-from treecast.core.signals.history import to_instant
 from treecast.core.signals.target import target_returns
 from treecast.errors import InvalidInput
 from treecast.services.definitions import resolve_definition

@@ -9,12 +9,13 @@ from treecast.contract.base import MAX_ID_LENGTH
 from treecast.contract.searches import Candidate, SearchRequest, SearchResult
 from treecast.contract.steps import SeriesSignal
 from treecast.core.arrays import Floats
+from treecast.core.instants import to_instant
 from treecast.core.search import holdout
 from treecast.core.search.evolution import Breeding
 from treecast.core.search.genes import Genes
 from treecast.core.search.search import Problem, search
 from treecast.core.signals.columns import SignalReader
-from treecast.core.signals.history import History, to_instant
+from treecast.core.signals.history import History
 from treecast.core.signals.recipes import Recipe
 from treecast.core.signals.rows import Rows
 from treecast.core.signals.target import target_returns

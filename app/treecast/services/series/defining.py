@@ -6,22 +6,17 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from treecast.contract.series import Series, SeriesDefinition
+from treecast.core.instants import to_instant
 from treecast.core.observations.log import Log
 from treecast.core.observations.timeline import END_OF_TIME, build_history
 from treecast.core.observations.units import plainly_percent
 from treecast.core.periods import DAY, period_start
-from treecast.core.signals.history import to_instant
 from treecast.errors import Conflict, InvalidInput
 from treecast.services.series.changes import change_of, save_changes
-from treecast.services.series.describing import (
-    describe,
-    named,
-    no_such_series,
-)
+from treecast.services.series.describing import describe, named, no_such_series
 from treecast.store import series as store
 from treecast.store.database import Database
-from treecast.store.forecasts import read_definitions
-from treecast.store.models import readers
+from treecast.store.models import read_definitions, readers
 from treecast.store.observations import read_logs
 from treecast.store.series import StoredSeries
 

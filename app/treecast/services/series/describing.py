@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from treecast.contract.series import Series, SeriesList, SeriesQuery
+from treecast.core.instants import to_datetime
 from treecast.core.periods import overdue_at
-from treecast.core.signals.history import to_datetime
 from treecast.errors import NotFound
 from treecast.files.writing import write_csv
 from treecast.services.paging import first_page

@@ -59,7 +59,7 @@ class Schedule:
             return
         first = int(usable[0])
         rows = np.column_stack([returns, inputs])
-        every = self.refit_every or round(CADENCES[self.frequency].rows_per_year)
+        every = self.refit_every or CADENCES[self.frequency].rows_per_year
         # One running hash of all earlier rows costs less than one hash per window.
         seen = sha256(repr((RECIPE, self, technique, inputs.shape[1])).encode())
         start = first + self.first_fit_rows - 1

@@ -5,8 +5,8 @@ import numpy as np
 import pyarrow as pa
 
 from tests.files.samples import reading
-from treecast.files.types import RETRACTED
 from treecast.files.writing import write_csv
+from treecast.terms import RETRACTED
 
 
 def rows_of(**columns):

@@ -1,7 +1,6 @@
 """Every error becomes a problem-details answer here, and nowhere else."""
 
 from collections.abc import Mapping, Sequence
-from http import HTTPStatus
 from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
@@ -98,10 +97,5 @@ def _problem(
     errors: Sequence[Mapping[str, Any]] = (),
     headers: Mapping[str, str] | None = None,
 ) -> Response:
-    problem = Problem(
-        title=HTTPStatus(status).phrase,
-        status=status,
-        detail=detail,
-        errors=[dict(error) for error in errors],
-    )
+    problem = Problem.of(status, detail, errors)
     return Response(problem.model_dump_json(), status, headers, PROBLEM_MEDIA_TYPE)

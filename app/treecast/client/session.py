@@ -14,6 +14,7 @@ import httpx
 from treecast.client.calls import Body, Call
 from treecast.client.errors import OutcomeUnknown, Unreachable, error_of, origin
 from treecast.client.wires import AsyncWire, BlockingWire
+from treecast.contract.base import LONGEST_WAIT
 from treecast.errors import InvalidInput, TooManyRequests, TreecastError, Unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -21,7 +22,6 @@ DEFAULT_TIMEOUT = 120.0
 DEFAULT_RETRIES = 3
 
 CONNECT_SECONDS = 5
-LONGEST_WAIT = 60  # that one request may ask for
 LONGEST_PAUSE = 60
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.25, 8
 

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 MAX_ID_LENGTH = 200
+LONGEST_WAIT = 60  # seconds that one request may ask to be held
 END_OF_DAY = time(23, 59, 59, tzinfo=UTC)
 
 _ID_SEPARATORS = re.compile(r"[^\w.\-]+")
@@ -95,7 +96,7 @@ CommaSeparated = BeforeValidator(_split_commas)
 Distinct = AfterValidator(lambda items: list(dict.fromkeys(items)))
 Ascending = AfterValidator(lambda items: sorted(set(items)))
 TableFormat = Literal["json", "csv"]
-Wait = Annotated[float, Field(ge=0, le=60)]
+Wait = Annotated[float, Field(ge=0, le=LONGEST_WAIT)]
 
 
 class Input(BaseModel):

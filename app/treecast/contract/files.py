@@ -5,10 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from treecast.contract.base import Notice, Reply
+from treecast.terms import DecimalMark
 
 DateOrder = Literal["day_first", "month_first"]
-DecimalMark = Literal["point", "comma"]
-Delimiter = Literal["comma", "semicolon", "tab", "pipe"]
 FileFormat = Literal["csv", "excel", "parquet"]
 Layout = Literal["long", "wide", "across", "vintages", "calendar"]
 

@@ -18,8 +18,9 @@ from treecast.contract.base import (
     Reply,
     TableFormat,
 )
-from treecast.contract.files import DecimalMark, Delimiter, FileReport
+from treecast.contract.files import FileReport
 from treecast.contract.series import Series, SeriesFields
+from treecast.terms import DecimalMark, Delimiter, OnConflict
 
 MAX_SERIES_READ = 1_000
 
@@ -44,7 +45,7 @@ class UploadOptions(SeriesFields):
     available_at: Instant | None = Field(
         None, description="When the values became known, for rows that do not say"
     )
-    on_conflict: Literal["revise", "correct"] = Field(
+    on_conflict: OnConflict = Field(
         "revise",
         description="A different value for a stored date is news (`revise`), or takes the place "
         "in time of a mistake (`correct`)",

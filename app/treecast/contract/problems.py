@@ -1,5 +1,9 @@
 """The body of every error (RFC 9457)."""
 
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Self
+
 from pydantic import ConfigDict, Field
 
 from treecast.contract.base import Reply
@@ -18,3 +22,8 @@ class Problem(Reply):
         default_factory=list,
         description="Each has a `message`, and the `field`, or the `row` and `column`, at fault",
     )
+
+    @classmethod
+    def of(cls, status: int, detail: str, errors: Sequence[Mapping[str, object]]) -> Self:
+        title = HTTPStatus(status).phrase
+        return cls(title=title, status=status, detail=detail, errors=[dict(e) for e in errors])

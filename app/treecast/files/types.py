@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from treecast.contract.files import DecimalMark, Delimiter, FileReport
+from treecast.contract.files import FileReport
 from treecast.core.arrays import Bools, Dates, Floats, Instants, Ints
-from treecast.terms import Frequency
-
-RETRACTED = "retracted"
-"""The value of a long file's row that withdraws an observation."""
+from treecast.terms import DecimalMark, Delimiter, Frequency
 
 
 @dataclass(frozen=True)

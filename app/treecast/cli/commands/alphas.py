@@ -1,23 +1,15 @@
 """`treecast alphas`: views into alphas."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
-from treecast.cli.commands.options import RESEARCH, Json, connect
+from treecast.cli.commands.connection import connect
+from treecast.cli.commands.options import RESEARCH, Document, Json
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=RESEARCH)
-def alphas(
-    file: Annotated[
-        Path,
-        typer.Argument(exists=True, dir_okay=False, allow_dash=True, help="JSON, or TOML."),
-    ],
-    as_json: Json = False,
-) -> None:
+def alphas(file: Document, as_json: Json = False) -> None:
     """Turn views into alphas.
 
     The file holds `assets` and `sources`; or a `target` and `signals` to estimate from stored

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from treecast.cli.commands.connection import connect
 from treecast.cli.commands.options import (
     FORECASTS,
     AsOf,
@@ -16,7 +17,6 @@ from treecast.cli.commands.options import (
     Json,
     Quantiles,
     Start,
-    connect,
     listed,
 )
 from treecast.cli.exits import Exit

@@ -1,22 +1,15 @@
 """`treecast ingest`: upload files as they are."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from treecast.cli.commands.options import (
-    DATA,
-    FrequencyOption,
-    Json,
-    KindOption,
-    Lag,
-    UnitOption,
-    connect,
-    write_problem,
-)
+from treecast.cli.commands.connection import connect, write_problem
+from treecast.cli.commands.options import DATA, FrequencyOption, Json, KindOption, Lag, UnitOption
 from treecast.cli.exits import Exit, exit_code
 from treecast.errors import TreecastError
+from treecast.terms import DecimalMark, Delimiter, OnConflict
 
 READING = "Reading the file"
 
@@ -49,7 +42,7 @@ def ingest(
         str | None, typer.Option(metavar="WHEN", help="When these values became known.")
     ] = None,
     on_conflict: Annotated[
-        Literal["revise", "correct"] | None,
+        OnConflict | None,
         typer.Option(help="A changed value is news (the default), or repairs a mistake."),
     ] = None,
     column: Annotated[list[str] | None, _reading("Take this column. Repeatable.")] = None,
@@ -60,10 +53,8 @@ def ingest(
     day_first: Annotated[
         bool | None, _reading("For dates such as 03/04/2020.", "--day-first/--month-first")
     ] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, _reading("For 1,234.")] = None,
-    delimiter: Annotated[
-        Literal["comma", "semicolon", "tab", "pipe"] | None, _reading("Of a CSV.")
-    ] = None,
+    decimal: Annotated[DecimalMark | None, _reading("For 1,234.")] = None,
+    delimiter: Annotated[Delimiter | None, _reading("Of a CSV.")] = None,
     missing: Annotated[list[str] | None, _reading("Marks a missing value. Repeatable.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
     as_json: Json = False,

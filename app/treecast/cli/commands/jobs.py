@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from treecast.cli.commands.connection import connect
 from treecast.cli.commands.options import (
     RESEARCH,
     AsOf,
@@ -14,7 +15,6 @@ from treecast.cli.commands.options import (
     Json,
     Quantiles,
     Start,
-    connect,
     listed,
 )
 from treecast.terms import Baseline

@@ -1,11 +1,11 @@
 """`treecast models`: definitions and their versions."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from treecast.cli.commands.options import Id, Json, connect, default_of
+from treecast.cli.commands.connection import connect
+from treecast.cli.commands.options import Document, Id, Json, default_of
 
 app = typer.Typer(help="List, define, restore and delete models.")
 
@@ -24,10 +24,7 @@ def list_models(as_json: Json = False) -> None:
 
 @app.command()
 def apply(
-    file: Annotated[
-        Path,
-        typer.Argument(exists=True, dir_okay=False, allow_dash=True, help="JSON, or TOML."),
-    ],
+    file: Document,
     model: Annotated[
         str | None, typer.Option("--id", help="By default the file's `id`, or else its name.")
     ] = None,

@@ -1,18 +1,12 @@
-"""What several commands share: their options, and their way to the server."""
+"""The options and arguments that several commands share."""
 
-import atexit
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 import typer
 
-from treecast.errors import TreecastError
 from treecast.terms import Frequency, Kind, Unit
-
-if TYPE_CHECKING:
-    from treecast.client import Client
 
 T = TypeVar("T")
 Listing = Callable[[bool], None]
@@ -22,6 +16,9 @@ DATA, FORECASTS, RESEARCH = "Data", "Models and forecasts", "Research"
 Json = Annotated[bool, typer.Option("--json", help="Print the API's reply.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the API's CSV.")]
 Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
+Document = Annotated[
+    Path, typer.Argument(exists=True, dir_okay=False, allow_dash=True, help="JSON, or TOML.")
+]
 AsOf = Annotated[
     str | None,
     typer.Option(metavar="WHEN", help="Use what was known then: a date, or an instant."),
@@ -60,36 +57,6 @@ def default_of(group: typer.Typer) -> Callable[[Listing], Listing]:
         return command
 
     return register
-
-
-@contextmanager
-def connect(as_json: bool = False) -> Iterator["Client"]:
-    from treecast.client import Client
-
-    # The collector's last sweep would take a sixth of a short command's time.
-    atexit.register(gc.freeze)
-    try:
-        with Client() as client:
-            yield client
-    except TreecastError as error:
-        if as_json:
-            write_problem(error)
-        raise
-
-
-def write_problem(error: TreecastError) -> None:
-    from http import HTTPStatus
-
-    from treecast.cli.terminal import write_json
-    from treecast.contract.problems import Problem
-
-    problem = Problem(
-        title=HTTPStatus(error.status).phrase,
-        status=error.status,
-        detail=error.detail,
-        errors=[dict(each) for each in error.errors],
-    )
-    write_json(problem.model_dump())
 
 
 def listed(text: str | None, read: Callable[[str], T], option: str) -> list[T] | None:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from treecast.cli.commands.connection import connect
 from treecast.cli.commands.options import (
     AsOf,
     Csv,
@@ -15,7 +16,6 @@ from treecast.cli.commands.options import (
     Lag,
     Start,
     UnitOption,
-    connect,
     default_of,
 )
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from treecast.cli.commands.options import DATA, connect
+from treecast.cli.commands.connection import connect
+from treecast.cli.commands.options import DATA
 
 app = typer.Typer()
 

@@ -7,6 +7,7 @@ from treecast.cli.views.layout import facts, plain, show_table, show_warnings
 from treecast.contract.files import FileReport
 from treecast.contract.observations import Counts, DatedValue, ObservationList, UploadResult
 from treecast.contract.series import Series, SeriesList
+from treecast.terms import RETRACTED
 
 MAX_NAMED = 12
 
@@ -29,7 +30,7 @@ def show_observations(console: Console, listed: ObservationList) -> None:
         (
             each.series,
             each.date,
-            "retracted" if each.retracted else each.value,
+            RETRACTED if each.retracted else each.value,
             each.available_at.isoformat(" ", "seconds").removesuffix("+00:00"),
         )
         for each in listed.observations

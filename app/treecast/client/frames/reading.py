@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from treecast.contract.base import Reply
+from treecast.terms import RETRACTED
 
 # What the server puts before a name that a spreadsheet would run. No id has one of its own.
 _GUARD = "'"
@@ -33,7 +34,7 @@ def read_frame(content: bytes, row: type[Reply]) -> pd.DataFrame:
         pyarrow.csv.ReadOptions(column_names=names, skip_rows=1),
         convert_options=pyarrow.csv.ConvertOptions(
             column_types=types,
-            null_values=["", "retracted"] if "value" in row.model_fields else [""],
+            null_values=["", RETRACTED] if "value" in row.model_fields else [""],
         ),
     )
     columns = [

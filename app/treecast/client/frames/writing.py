@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from treecast.errors import InvalidInput
+from treecast.terms import RETRACTED
 
 # Those whose spelling (2020-03, 2020Q1, 2020) names a calendar period and settles the frequency.
 _CALENDAR_PERIODS = ("M", "Q-DEC", "Y-DEC")
@@ -31,9 +32,7 @@ def write_frame(data: "pd.DataFrame | pd.Series[Any]") -> bytes:
         raise InvalidInput(f"The frame has two columns named '{twice}'.")
     if (retracted := columns.get("retracted")) is not None and "value" in columns:
         text = columns["value"].cast(pa.string())
-        columns["value"] = pc.if_else(
-            retracted.cast(pa.bool_()).fill_null(False), "retracted", text
-        )
+        columns["value"] = pc.if_else(retracted.cast(pa.bool_()).fill_null(False), RETRACTED, text)
         del columns["retracted"]
     sink = pa.BufferOutputStream()
     pq.write_table(pa.table(columns), sink, use_dictionary=False, write_statistics=False)

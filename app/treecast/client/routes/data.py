@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 from treecast.client.calls import Call, Progress, When, as_id, as_json, fields, path_of
 from treecast.client.routes.base import Routes
-from treecast.contract.files import DecimalMark, Delimiter
 from treecast.contract.observations import Observation, ObservationList, UploadResult
 from treecast.contract.series import Series, SeriesList
-from treecast.terms import Frequency, Kind, Unit
+from treecast.terms import DecimalMark, Delimiter, Frequency, Kind, OnConflict, Unit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +28,7 @@ class SeriesOptions(TypedDict, total=False):
 
 class UploadOptions(SeriesOptions, total=False):
     available_at: When | None
-    on_conflict: Literal["revise", "correct"] | None
+    on_conflict: OnConflict | None
     dry_run: bool | None
     column: str | Sequence[str] | None
     series: str | None

@@ -10,8 +10,8 @@ from treecast.client.errors import JobFailed
 from treecast.client.routes.base import Routes
 from treecast.client.routes.data import Period
 from treecast.client.routes.models import Definition
-from treecast.client.session import LONGEST_WAIT
 from treecast.contract.backtests import Backtest, BacktestList, ForecastRow
+from treecast.contract.base import LONGEST_WAIT
 from treecast.contract.jobs import Job
 from treecast.contract.searches import Search, SearchList
 from treecast.errors import Unavailable

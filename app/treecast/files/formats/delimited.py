@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from treecast.contract.files import Delimiter
 from treecast.core.arrays import Ints
 from treecast.errors import InvalidInput
 from treecast.files.cells import as_bools, row_refusal
 from treecast.files.grid import Grid
 from treecast.files.limits import check_shape
 from treecast.files.values.date_forms import spelt_as_dates
+from treecast.terms import Delimiter
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _DELIMITERS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from treecast.contract.base import Notice
-from treecast.contract.files import DateOrder, DecimalMark
+from treecast.contract.files import DateOrder
 from treecast.core.arrays import Instants, Ints
 from treecast.errors import InvalidInput
 from treecast.files import words
@@ -22,6 +22,7 @@ from treecast.files.values.dates import DateColumn, read_dates
 from treecast.files.values.instants import read_instants
 from treecast.files.values.number_forms import missing_like, number_like
 from treecast.files.values.numbers import Numbers, read_numbers
+from treecast.terms import DecimalMark
 
 _SAMPLE_ROWS = 100
 _SENTINEL = re.compile(r"-9{2,}(?:\.9+)?(?!\d)")

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treecast.contract.files import DecimalMark
 from treecast.core.arrays import Bools, Floats, Ints
 from treecast.files.cells import Cells, as_bools, filled, matches
 from treecast.files.grid import Grid
-from treecast.files.types import RETRACTED, ReadOptions
+from treecast.files.types import ReadOptions
 from treecast.files.values import number_forms as forms
+from treecast.terms import RETRACTED, DecimalMark
 
 PERCENT_SIGN, PERCENT_FORMAT = 1, 2
 _NO_NUMBER = "is not a number. Correct it, or if it marks a missing value, pass it as `missing`."

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from treecast.contract.observations import ObservationsQuery
 from treecast.errors import TooLarge
 from treecast.files.limits import MAX_ROWS
-from treecast.files.types import RETRACTED
 from treecast.files.writing import write_csv
 from treecast.services.observations.selection import Selection, select
 from treecast.services.paging import json_page
 from treecast.store.database import Database
+from treecast.terms import RETRACTED
 
 # Few enough that no one step keeps the event loop from its turn.
 _ROWS_AT_ONCE = 2_000

@@ -4,10 +4,9 @@ import uuid
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.databases import migrated, with_demo
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.server import Server
-from treecast.store.database import Database
-from treecast.store.migrations import migrate
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -36,10 +35,8 @@ def database_url(request, tmp_path):
 
 @pytest.fixture
 def database(database_url):
-    opened = Database(database_url)
-    migrate(opened)
-    yield opened
-    opened.close()
+    with migrated(database_url) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")
@@ -80,12 +77,7 @@ def unique():
 @pytest.fixture(scope="session")
 def demo_server(tmp_path_factory):
     """A server with keys that holds the demo's data and its model, fitted."""
-    from treecast.services.demo import load_demo
-
-    opened = Database(f"sqlite:///{tmp_path_factory.mktemp('demo')}/treecast.db")
-    migrate(opened)
-    load_demo(opened)
-    opened.close()
-    with Server(opened.url) as running:
+    url = f"sqlite:///{tmp_path_factory.mktemp('demo')}/treecast.db"
+    with Server(with_demo(url)) as running:
         running.api.get("/forecast", params={"model": "sp500", "wait": 60}).raise_for_status()
         yield running

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.market import Market, refused
+from tests.support.answers import refused
+from tests.support.market import Market
 from tests.support.server import Server, eventually
 from treecast.store.database import Database
 

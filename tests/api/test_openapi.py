@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.databases import with_demo
 from tests.support.server import Server
-from treecast.services.demo import load_demo
-from treecast.store.database import Database
-from treecast.store.migrations import migrate
 
 ORDER = ["put", "post", "get", "delete"]
 MADE_BY_THE_SERVER = ("/forecasts/", "/backtests/", "/searches/", "/keys/")
@@ -18,11 +16,7 @@ MADE_BY_THE_SERVER = ("/forecasts/", "/backtests/", "/searches/", "/keys/")
 @pytest.fixture(scope="module")
 def server(postgres):
     """On Postgres, which is the stricter about text and numbers."""
-    database = Database(postgres.new_database())
-    migrate(database)
-    load_demo(database)
-    database.close()
-    with Server(database.url) as running:
+    with Server(with_demo(postgres.new_database())) as running:
         running.api.get("/forecast?wait=60").raise_for_status()
         yield running
 

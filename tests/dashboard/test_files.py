@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.market import refused
+from tests.support.answers import refused
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,8 @@ import pandas as pd
 import psutil
 import pytest
 
-from tests.support.market import Market, codes, refused
+from tests.support.answers import codes, refused
+from tests.support.market import Market
 from tests.support.postgres import Postgres
 from tests.support.server import Server, eventually
 

@@ -8,7 +8,8 @@ import subprocess
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.market import Market, codes, refused
+from tests.support.answers import codes, refused
+from tests.support.market import Market
 from tests.support.server import TREECAST, Process, Server, environment, eventually
 from treecast.store.database import Database
 

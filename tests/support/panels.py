@@ -1,4 +1,4 @@
-"""Small panels for the tests of the walk."""
+"""Small panels and series, and ways to vary them."""
 
 from dataclasses import replace
 
@@ -59,3 +59,11 @@ def with_signal(panel, name, values):
 def coverage_of(steps, first_row=0):
     scored = (steps.rows >= first_row) & ~np.isnan(steps.realized)
     return ((steps.lower <= steps.realized) & (steps.realized <= steps.upper))[scored].mean()
+
+
+def tent_map(random, rows):
+    """A chaotic series between 0 and 1."""
+    orbit = [random.random()]
+    while len(orbit) < rows:
+        orbit.append(1.99 * min(orbit[-1], 1 - orbit[-1]))
+    return np.array(orbit)

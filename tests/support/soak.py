@@ -17,7 +17,8 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from tests.support.market import Market, codes, numbers
+from tests.support.answers import codes, numbers
+from tests.support.market import Market
 from tests.support.postgres import Postgres
 from tests.support.server import Process, Server, eventually
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.support.market import refused
+from tests.support.answers import refused
 from tests.support.server import TREECAST, Server, environment, eventually
 from treecast.store.database import Database
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tests.support.market import Market, codes, refused
+from tests.support.answers import codes, refused
+from tests.support.market import Market
 
 
 def store(api, unique, returns, start="1970-01-01", frequency="D", **signals):

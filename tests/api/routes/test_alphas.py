@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tests.support.market import codes, refused
+from tests.support.answers import codes, refused
 
 # Tables 10.1 and 10.3: volatility, score and its alpha, view and its alpha. All in percent.
 MAJOR_MARKET_INDEX = {

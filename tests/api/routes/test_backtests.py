@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.support.answers import codes, refused
 from tests.support.server import eventually
 from tests.support.worlds import (
     await_backtest,
@@ -117,7 +118,7 @@ def test_every_option_at_once(sqlite_api, definition):
         paper_protocol=True,
     )
     (result,) = backtest["results"]
-    assert "short_history" in [warning["code"] for warning in backtest["warnings"]]
+    assert "short_history" in codes(backtest)
     assert result["coverage"] == pytest.approx(0.5, abs=0.1)
     assert result["baselines"]["garch"]["coverage"] == pytest.approx(0.5, abs=0.1)
     assert result["controls"]["shuffled"]["runs"] == backtest["paper_protocol"]["shuffles"] == 20
@@ -195,16 +196,13 @@ def test_too_little_history_fails_the_job_with_the_rows_there_and_needed(sqlite_
     ],
 )
 def test_a_bad_request_is_refused_at_once(sqlite_api, definition, change, status, named):
-    answer = sqlite_api.post("/backtests", json={"model": definition} | change)
-    assert answer.status_code == status
-    assert named in answer.json()["detail"]
+    refused(sqlite_api.post("/backtests", json={"model": definition} | change), status, named)
 
 
 def test_the_papers_protocol_needs_a_daily_target(sqlite_api, unique):
     upload(sqlite_api, PANEL.dates[::5], {unique("weekly"): PANEL.returns[::5]}, kind="return")
     body = {"model": {"target": unique("weekly")}, "paper_protocol": True}
-    answer = sqlite_api.post("/backtests", json=body)
-    assert (answer.status_code, "weekly" in answer.json()["detail"]) == (422, True)
+    refused(sqlite_api.post("/backtests", json=body), 422, "weekly")
 
 
 @pytest.mark.parametrize("query", [{"horizon": 2}, {"cursor": "x"}, {"format": "xml"}])

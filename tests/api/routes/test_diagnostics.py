@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.support.answers import refused
+from tests.support.panels import tent_map
 from tests.support.worlds import backtest_rows, run_backtest, upload_panel
 from treecast.core.simulation import noise_world
 from treecast.core.simulation.world import daily_panel
@@ -49,10 +51,8 @@ def test_attachments_and_residuals_are_those_of_the_backtests_rows(sqlite_api, m
 @pytest.mark.parametrize("preset", ["calibrated", "paper"])
 def test_a_noisy_tent_map_is_detected(sqlite_api, unique, preset):
     random = np.random.default_rng(0)
-    orbit = [random.random()]
-    while len(orbit) < len(PANEL.dates):
-        orbit.append(1.99 * min(orbit[-1], 1 - orbit[-1]))
-    returns = 0.03 * (np.array(orbit) - 0.5) + 0.005 * random.standard_normal(len(orbit))
+    orbit = tent_map(random, len(PANEL.dates))
+    returns = 0.03 * (orbit - 0.5) + 0.005 * random.standard_normal(len(orbit))
     model = saved(sqlite_api, replace(PANEL, returns=returns), unique("tent"), preset=preset)
     assert diagnostics(sqlite_api, model).json()["residuals"]["nonlinearity"]["detected"] is True
 
@@ -68,5 +68,4 @@ def test_the_first_forecast_has_empty_diagnostics_and_the_day_before_none(sqlite
 
 def test_an_unknown_model_or_horizon_is_refused(sqlite_api, model):
     assert diagnostics(sqlite_api, "absent").status_code == 404
-    answer = diagnostics(sqlite_api, model, horizon=2)
-    assert (answer.status_code, "[1, 5, 21]" in answer.json()["detail"]) == (422, True)
+    refused(diagnostics(sqlite_api, model, horizon=2), 422, "[1, 5, 21]")

@@ -3,7 +3,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from tests.support.market import Market, codes, numbers, refused
+from tests.support.answers import codes, numbers, refused
+from tests.support.market import Market
 
 
 @pytest.fixture(scope="module")

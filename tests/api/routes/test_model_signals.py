@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.technique_findings import plain_signal
+from tests.support.answers import refused
 from treecast.core.simulation.relations import INPUTS, relation_world
 from treecast.services.panels.techniques import TECHNIQUES, add_model_signals
 
@@ -70,6 +71,5 @@ def test_an_impossible_option_is_refused_by_name(sqlite_api, stored, unique):
         ({"model": "oracle"}, "oracle"),
     ]:
         signals = [*model["signals"], {"name": "bad", **options}]
-        refused = sqlite_api.put(f"/models/{unique('model')}", json=model | {"signals": signals})
-        assert refused.status_code == 422
-        assert cause in refused.json()["detail"]
+        answer = sqlite_api.put(f"/models/{unique('model')}", json=model | {"signals": signals})
+        refused(answer, 422, cause)

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.market import Market, refused
+from tests.support.answers import refused
+from tests.support.market import Market
 
 
 def test_each_change_is_a_version_and_any_can_be_restored(api, unique):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.files.samples import saved, workbook
+from tests.support.answers import refused
 from tests.support.observations import counts, records
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -94,9 +95,7 @@ def test_a_bad_row_of_json_is_named_and_nothing_stored(sqlite_api, unique, fault
     ],
 )
 def test_a_bad_body_names_the_cause(sqlite_api, request_parts, cause):
-    refusal = sqlite_api.post("/observations", **request_parts)
-    assert refusal.status_code == 422
-    assert cause in refusal.json()["detail"]
+    refused(sqlite_api.post("/observations", **request_parts), 422, cause)
 
 
 @pytest.fixture
@@ -168,9 +167,8 @@ def test_exports_upload_back_unchanged(api, three_series):
     ],
 )
 def test_a_bad_read_names_its_parameter(sqlite_api, query):
-    refusal = sqlite_api.get("/observations", params={"series": "x", **query})
-    assert refusal.status_code == 422
-    assert next(iter(query)) in refusal.json()["detail"]
+    answer = sqlite_api.get("/observations", params={"series": "x", **query})
+    refused(answer, 422, next(iter(query)))
 
 
 def test_cells_formatted_as_percentages_are_not_taken_for_percent(sqlite_api, unique):

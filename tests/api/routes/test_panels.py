@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support.market import Market, codes, numbers, refused
+from tests.support.answers import codes, numbers, refused
+from tests.support.market import Market
 
 STUDY = Path(__file__).parents[3] / "docs" / "study-model.json"
 DAYS = pd.bdate_range("2020-01-01", "2020-12-31")

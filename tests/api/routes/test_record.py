@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support.market import Market, refused
+from tests.support.answers import refused
+from tests.support.market import Market
 
 
 def advance(market, days):

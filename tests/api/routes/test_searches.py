@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.search_findings import SERIES, haystack
+from tests.support.answers import refused
 from tests.support.server import eventually
 
 
@@ -67,6 +68,4 @@ def test_a_search_that_cannot_run_is_refused_at_once(sqlite_api, stored):
         ({"horizon": 21}, 409, "has 300 rows"),
         ({"as_of": "0001-01-01"}, 409, "has 0 rows"),
     ]:
-        refused = sqlite_api.post("/searches", json=request | change)
-        assert refused.status_code == status
-        assert cause in refused.json()["detail"]
+        refused(sqlite_api.post("/searches", json=request | change), status, cause)

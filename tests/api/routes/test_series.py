@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.answers import refused
 from tests.support.observations import records
 
 
@@ -42,8 +43,7 @@ def test_a_series_that_a_model_needs_stays_as_it_needs_it(api, unique):
     api.put(path, json={"kind": "price", "frequency": "daily"})
     api.put(model, json={"target": unique("spx"), "signals": []}).raise_for_status()
     for refusal in (api.delete(path), api.put(path, json={"kind": "indicator"})):
-        assert refusal.status_code == 409
-        assert unique("model") in refusal.json()["detail"]
+        refused(refusal, 409, unique("model"))
     api.delete(model)
     assert api.delete(path).status_code == 204
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
+from tests.support.panels import tent_map
 from treecast.core.evaluation.nonlinearity import THRESHOLD, nonlinearity_p_value
 from treecast.core.simulation.noise import clustered
 
@@ -29,13 +30,6 @@ def p_value(residuals):
     return nonlinearity_p_value(residuals, np.zeros(len(residuals)), recent_size)
 
 
-def tent_map(random):
-    orbit = [random.random()]
-    while len(orbit) < ROWS:
-        orbit.append(1.99 * min(orbit[-1], 1 - orbit[-1]))
-    return np.array(orbit)
-
-
 @pytest.mark.parametrize("world", NO_CURVE)
 def test_without_a_curve_it_fires_at_its_nominal_rate(world):
     random = np.random.default_rng(0)
@@ -47,7 +41,7 @@ def test_without_a_curve_it_fires_at_its_nominal_rate(world):
 @pytest.mark.parametrize("seed", range(5))
 def test_it_finds_a_tent_map_under_noise_as_large_as_itself(seed):
     random = np.random.default_rng(seed)
-    orbit = tent_map(random)
+    orbit = tent_map(random, ROWS)
     assert p_value(orbit + orbit.std() * random.standard_normal(ROWS)) < THRESHOLD
 
 

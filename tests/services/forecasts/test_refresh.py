@@ -6,20 +6,24 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.stored import store_market
+from tests.support.market import Market
 from treecast.contract.models import ModelDefinition
+from treecast.contract.observations import UploadQuery
 from treecast.contract.record import RecordQuery
 from treecast.errors import Unavailable
 from treecast.services import fitting, models
 from treecast.services.forecasts import refresh, rows
 from treecast.services.forecasts.states import load_states
+from treecast.services.ingest.uploads import ingest
 from treecast.services.upkeep import reconcile
 from treecast.store import models as store
 
 
 @pytest.fixture
 def model(database):
-    store_market(database)
+    frame = Market(api=None).frame
+    for columns, kind in ((["target"], "return"), (["a", "b", "c"], "indicator")):
+        ingest(database, frame[columns].to_csv().encode(), "text/csv", UploadQuery(kind=kind))
     return put(database)
 
 

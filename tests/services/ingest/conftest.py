@@ -1,16 +1,13 @@
 import pytest
 
+from tests.support.databases import migrated
 from tests.support.observations import Store
-from treecast.store.database import Database
-from treecast.store.migrations import migrate
 
 
 @pytest.fixture(scope="module")
 def shared_database(tmp_path_factory):
-    opened = Database(f"sqlite:///{tmp_path_factory.mktemp('ingest')}/treecast.db")
-    migrate(opened)
-    yield opened
-    opened.close()
+    with migrated(f"sqlite:///{tmp_path_factory.mktemp('ingest')}/treecast.db") as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -51,7 +51,8 @@ def damaged_bytes(content, chance):
     return bytes(content)
 
 
-def check(content, options):
+def is_read(content, options):
+    """Checks that it is either refused, or read into sound series."""
     with suppress(InvalidInput, TooLarge):
         result = reading(content, **options)
         result.report.model_dump_json()
@@ -59,12 +60,13 @@ def check(content, options):
             assert len(series.dates) == len(series.values) == len(series.lines), content
             assert not np.isnat(series.dates).any(), content
             assert not np.isinf(series.values).any(), content
+        return True
+    return False
 
 
 def test_damaged_text():
     chance = random.Random(0)
-    for _ in range(400):
-        check(damaged_text(chance), chance.choice(OPTIONS))
+    assert 0 < sum(is_read(damaged_text(chance), chance.choice(OPTIONS)) for _ in range(400)) < 400
 
 
 @pytest.mark.parametrize(
@@ -77,8 +79,7 @@ def test_damaged_text():
 )
 def test_damaged_bytes(content, count):
     chance = random.Random(0)
-    for _ in range(count):
-        check(damaged_bytes(content, chance), {})
+    assert 0 < sum(is_read(damaged_bytes(content, chance), {}) for _ in range(count)) < count
 
 
 def dressed_table(chance):

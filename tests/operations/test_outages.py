@@ -1,6 +1,7 @@
 import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -107,16 +108,22 @@ def test_sigterm_finishes_requests_ends_streams_and_leaves_no_process(database_u
         market = Market(server.api).fitted()
         family = psutil.Process(server.process.pid).children(recursive=True)
 
+        begun, stopping = Event(), Event()
+
         def slowly():
             yield b"date,late_comer\n2020-01-01,1\n"
-            time.sleep(1.5)
+            begun.set()
+            stopping.wait(60)
+            time.sleep(0.5)  # The server stops listening just after its streams end.
             yield b"2020-01-02,2\n2020-01-03,3\n"
 
         upload = threads.submit(server.api.post, "/observations", content=slowly())
+        assert begun.wait(60)
         with server.api.stream("GET", f"/forecast/stream?model={market.model}") as stream:
-            time.sleep(0.5)
-            assert server.stop() == 0
+            server.process.terminate()
             stream.read()
+        stopping.set()
+        assert server.process.wait(40) == 0
         assert upload.result().json()["inserted"] == 3
         assert '"level":"error"' not in server.log
         assert "Warning" not in server.log

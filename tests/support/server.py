@@ -22,12 +22,14 @@ def environment(**settings):
 
 
 def eventually(check, seconds=60):
-    """The first true result of `check`."""
+    """The first true result of `check`. Only a check that began too late can fail it."""
     deadline = time.monotonic() + seconds
-    while not (result := check()):
-        assert time.monotonic() < deadline, f"not within {seconds} s"
+    while True:
+        in_time = time.monotonic() < deadline
+        if result := check():
+            return result
+        assert in_time, f"not within {seconds} s"
         time.sleep(0.05)
-    return result
 
 
 class Process:

@@ -84,7 +84,7 @@ def test_an_etag_holds_until_the_answer_changes(api, unique):
 @pytest.mark.parametrize(
     ("parameters", "named"),
     [
-        ({"asof": "2020-01-01"}, "`as_of`"),
+        ({"asof": "2020-01-01"}, "asof: unknown query parameter. Did you mean `as_of`?"),
         ({"as_of": "01/02/2020"}, "as_of"),
         ({"as_of": "2020-01-01T10:00:00"}, "offset"),
         ({"as_of": ["2020-01-01", "2021-01-01"]}, "as_of"),

@@ -1,5 +1,6 @@
 import io
 import json
+from types import NoneType
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,14 @@ def test_the_record_has_each_outcome_once_it_has_ended(api, unique):
 
     latest = api.get("/forecasts?latest=true&horizon=1").json()["forecasts"]
     assert [row for row in latest if row["model"] == market.model] == [rows[-1]]
+
+
+def test_a_first_row_without_its_outcome_has_every_field_with_its_type(sqlite_api, unique):
+    market = Market(sqlite_api, unique, held_back=1).fitted(horizons=[5, 1])
+    advance(market, 1)
+    rows = market.get("/forecasts").json()["forecasts"]
+    assert [type(row.pop("realized")) for row in rows] == [NoneType, float, NoneType, NoneType]
+    assert len({tuple((field, type(cell)) for field, cell in row.items()) for row in rows}) == 1
 
 
 def test_a_served_forecast_outlives_a_correction_which_changes_explain(api, unique):

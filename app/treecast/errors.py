@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 
 class TreecastError(Exception):
-    """`detail` names the cause and the way out.
+    """`detail` says what is wrong, and what to do about it.
 
     Each of `errors` has a `message`, and the `field`, or the `row` and `column`, that it is about.
     """

@@ -13,8 +13,8 @@ from treecast.errors import TreecastError
 
 app = typer.Typer(
     help="Forecasts from a tree of signals, with intervals that hold.",
-    epilog="Commands other than those that run the service are clients of the server at "
-    "TREECAST_URL, with the key in TREECAST_API_KEY.",
+    epilog="Unless a command runs the service, it calls a server: set TREECAST_URL to its "
+    "address, and TREECAST_API_KEY to your key.",
     no_args_is_help=True,
     add_completion=False,
     # A traceback's local variables would show keys and passwords.

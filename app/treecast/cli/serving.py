@@ -35,7 +35,7 @@ def serve(
 
 @app.command(rich_help_panel=PANEL)
 def worker() -> None:
-    """Run a worker alone, on any host that reaches the Postgres database."""
+    """Run a worker without a server. It needs only a connection to Postgres."""
     from treecast.cli.launch import run_worker
 
     run_worker()

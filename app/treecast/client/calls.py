@@ -13,7 +13,7 @@ from treecast.contract.base import normalise_id
 from treecast.errors import InvalidInput
 
 When = date | str
-"""A date, which is the end of that day in UTC, or an instant with its offset."""
+"""An instant with its offset, or a date, which stands for 23:59:59 UTC."""
 
 Progress = Callable[[float], object]
 """Called with the share that is done, from 0 to 1."""

@@ -40,9 +40,9 @@ class Origins(DateRange):
 
 
 class BacktestRequest(Origins):
-    """`from` and `to` bound the origins that are scored. The walk starts at the data's start."""
+    """Only the origins between `from` and `to` are scored, but all earlier rows are learnt from."""
 
-    model: ModelOrId = Field(description="An id, or a whole definition to try without saving it")
+    model: ModelOrId = Field(description="A stored model's id, or a definition, which is not saved")
     as_of: Instant | None = Field(None, description="Use what was known then; by default now")
     horizons: Horizons | None = Field(None, description="By default the model's")
     coverage: Probability = DEFAULT_COVERAGE

@@ -40,7 +40,7 @@ class Moment(Input):
 
 
 class Choice(Input):
-    model: Id | None = Field(None, description="May be left out when there is only one")
+    model: Id | None = Field(None, description="Optional on a server with a single model")
     horizon: Horizon | None = Field(None, description="One of the model's; by default its first")
 
 
@@ -102,7 +102,7 @@ class Leader(Reply):
 
 
 class Skill(Reply):
-    """The model's own out-of-sample record, up to the origin."""
+    """How the model's earlier forecasts fared, each made before its outcome."""
 
     forecasts: int
     ic: float | None

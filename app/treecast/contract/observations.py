@@ -47,10 +47,10 @@ class UploadOptions(SeriesFields):
     )
     on_conflict: OnConflict = Field(
         "revise",
-        description="A different value for a stored date is news (`revise`), or takes the place "
-        "in time of a mistake (`correct`)",
+        description="What a changed value is: news (`revise`), or the repair of a mistake, "
+        "whose place in time it takes (`correct`)",
     )
-    dry_run: bool = Field(False, description="Report what would be stored, and store nothing")
+    dry_run: bool = Field(False, description="Give the same answer, but change nothing")
 
 
 class UploadQuery(UploadOptions):

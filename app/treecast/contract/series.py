@@ -12,15 +12,13 @@ Lag = Annotated[int, Field(ge=0, le=3_650)]
 
 
 class SeriesFields(Input):
-    kind: Kind | None = Field(
-        None, description="`indicator` by default. A target is a `price` or a `return`"
-    )
+    kind: Kind | None = Field(None, description="`indicator` by default, which cannot be a target")
     frequency: Frequency | None = Field(None, description="By default read from the dates")
     unit: Unit | None = Field(None, description="Of returns: `decimal` by default")
     publication_lag_days: Lag | None = Field(
         None,
-        description="Days from a period's end until its value is public. By default 0 for "
-        "prices, returns and anything daily, and else 7 (weekly), 45, 90 or 180 (annual)",
+        description="How many days a period's value takes to come out. By default 7, 45, 90 or "
+        "180 for a weekly, monthly, quarterly or annual indicator, and otherwise 0",
     )
 
 
@@ -41,7 +39,7 @@ class Series(Reply):
     count: int = Field(description="Dates that have a value")
     first: date | None
     last: date | None
-    late: bool = Field(description="Its next value is overdue, allowing for weekends and holidays")
+    late: bool = Field(description="Its next value was due more than three weekdays ago")
     version: int = Field(description="Of the last change to it")
 
 

@@ -1,1 +1,1 @@
-"""The mathematics, on arrays: no database, HTTP, clock or settings."""
+"""Pure computation on arrays, which a notebook can use without the service."""

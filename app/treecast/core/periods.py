@@ -50,8 +50,8 @@ def period_start(dates: Dates, frequency: Frequency) -> Dates:
 def period_end(dates: Dates, frequency: Frequency) -> Dates:
     """The last day of each date's period.
 
-    Weekly bars are often dated by their start, so a week ends on its date if that is a Friday or
-    a Saturday, and otherwise on the next Friday.
+    A weekly date from Sunday to Thursday may be the week's first day, so it counts as the Friday
+    that follows. A Friday or a Saturday stays as it is.
     """
     if frequency == "daily":
         return dates

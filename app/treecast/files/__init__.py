@@ -1,1 +1,1 @@
-"""The bytes of a CSV, workbook or Parquet file as observations, and tables as CSV."""
+"""Observations from CSV, Excel and Parquet files, and tables as CSV."""

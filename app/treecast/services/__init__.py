@@ -1,1 +1,1 @@
-"""One module per use case."""
+"""The use cases: plain functions whose first argument is a `Database`."""

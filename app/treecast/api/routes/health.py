@@ -22,7 +22,7 @@ async def live() -> Health:
 
 @router.get(
     "/health/ready",
-    summary="The database answers, and its schema is current",
+    summary="The database is reachable and migrated",
     openapi_extra=needs(None),
 )
 async def ready(request: Request) -> Health:

@@ -70,7 +70,7 @@ BODY = {
     openapi_extra={"requestBody": BODY},
 )
 async def upload(request: Request, query: Annotated[UploadQuery, Query()]) -> Response:
-    """JSON, or a CSV, Excel or Parquet file as the raw body or as the form field `file`. It
+    """Send JSON, CSV, Excel or Parquet, either as the body or in a form under `file`. It
     creates the series that do not exist yet, and stores everything or nothing."""
     runtime = runtime_of(request)
     with ExitStack() as files:

@@ -24,8 +24,8 @@ async def read_panel(
     model_id: ModelId,
     query: Annotated[PanelQuery, Query()],
 ) -> Response:
-    """One row per row of the target. Each cell is its signal's newest value as it stood at the
-    end of that row's day, or of the row `delay` before it."""
+    """One row per row of the target. A cell shows what was known of its signal when that day
+    ended, or with `delay` that many rows earlier."""
     table = await runtime_of(request).replay(
         request, "treecast.services.panels.tables:panel_table", model_id, query
     )

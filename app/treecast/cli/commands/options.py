@@ -40,7 +40,7 @@ FrequencyOption = Annotated[
     ),
 ]
 UnitOption = Annotated[Unit | None, typer.Option(help="Of returns.")]
-Lag = Annotated[int | None, typer.Option(help="From a period's end until its value is public.")]
+Lag = Annotated[int | None, typer.Option(help="Days that a period's value takes to come out.")]
 
 
 def default_of(group: typer.Typer) -> Callable[[Listing], Listing]:

@@ -39,7 +39,7 @@ class ForecastRoutes(Routes):
     ) -> Forecast:
         """The latest forecast: check `stale` before acting on it.
 
-        With `wait`, it reflects all that was stored before the call, or `Unavailable` is raised
+        With `wait`, it has taken in every write made before the call, or `Unavailable` is raised
         after that many seconds.
         """
         call = Call("GET", "/forecast", fields(model=model, **options), wait=wait)

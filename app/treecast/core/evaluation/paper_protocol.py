@@ -1,8 +1,8 @@
 """The monthly ICs of Feiler and Ajdler's paper, and the same forecasts scored fairly.
 
-The paper sums a month's one-row estimates. Each has seen the month's earlier returns, so the sum
-correlates with the month's return even when the returns are shuffled. Only the estimate for the
-month's first row was made before the month began.
+The paper sums a month's one-row estimates. All but the first are made inside that month, from
+some of the very returns that they are scored against. So the sum finds a correlation even in
+shuffled returns, and only the first estimate is a forecast of the month.
 """
 
 from collections.abc import Sequence

@@ -27,8 +27,8 @@ def naive_returns(returns: Floats, rows_per_year: int, consensus: float | None) 
     """Per origin, the return per row that is expected without any signal.
 
     It is the yearly `consensus`, or else the mean so far as if ten years of zeros had come first:
-    a plain mean would turn one good quarter into a forecast. A return counts as 100% at most,
-    so that one wrong price cannot either.
+    a short rally then moves it little. A return counts as 100% at most, so that one wrong price
+    cannot move it far either.
     """
     if consensus is not None:
         return np.full(len(returns), consensus / rows_per_year)

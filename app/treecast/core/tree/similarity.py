@@ -4,8 +4,8 @@
 over the rows that both signals have: equation 4 of Feiler and Ajdler.
 
 The means move with every row, so running sums of `a` would not do. The sums kept here are of the
-values themselves, over the cells that are above their mean. When a mean moves, only the cells
-between its old and its new place change sides, and a sorted order finds them.
+values themselves, over the cells that are above their mean. Each signal's cells are also held in
+order of value, so that a moving mean visits just those that it passes.
 """
 
 from typing import NamedTuple, Self

@@ -19,7 +19,7 @@ UNUSABLE_DATA = "unusable_data"
 
 REFRESH_PENDING = Notice(
     code="refresh_pending",
-    message="Newer data or a newer definition awaits the worker. Ask again with `wait`.",
+    message="The worker has yet to take in the latest change. Ask again with `wait`.",
 )
 
 

@@ -21,7 +21,7 @@ def level_means(
 ) -> dict[int, tuple[Floats, Floats]]:
     """Per horizon, each level's mean outcome (n, max_levels), and the last row's observations.
 
-    Two rows' likeness in a signal is the dot product of their shares of its knots. A level weights
+    Two rows are alike in a signal as far as they have shares of the same knots. A level weights
     each known outcome by its age, times its likeness to today in every signal up to that level,
     and leans on the level below while it has few observations.
     """

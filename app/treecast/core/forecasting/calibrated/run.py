@@ -63,8 +63,8 @@ def _predict(
     trusts = trust(raws, centred, horizon, doubts)
     tilt = (trusts * raws).sum(axis=0)
 
-    # The base is of what the tilt leaves unexplained. Its mean would move the estimate off the
-    # naive one without any skill, so it is taken out, unless it is a true drift.
+    # The base is of what the tilt leaves unexplained. Its mean is mostly luck, so the estimate
+    # gets only the part of it that is a true drift.
     rest = _tamed(standardised) - tilt
     mean = base_means(rest, horizon)
     drift = mean * drift_share(rest, horizon, course.cadence.rows_per_year)

@@ -1,4 +1,4 @@
-"""How large the outcome will be. Volatility is what can be forecast best, so it comes out first."""
+"""How large the outcome will be. Everything else is learnt in units of this scale."""
 
 import numpy as np
 

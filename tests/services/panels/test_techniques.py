@@ -6,7 +6,8 @@ import pytest
 import sqlalchemy as sa
 from numpy.testing import assert_array_equal
 
-from benchmarks.technique_findings import first_rows, model_signal, plain_signal
+from benchmarks.technique_findings import model_signal, plain_signal
+from tests.support.panels import first_rows
 from treecast.core.simulation.relations import INPUTS, relation_world
 from treecast.services.panels.techniques import TECHNIQUES, add_model_signals
 from treecast.store.database import database_now

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from benchmarks.technique_findings import first_rows, model_signal
+from benchmarks.technique_findings import model_signal
+from tests.support.panels import first_rows
 from treecast.core.signals.techniques.column import WalkForward
 from treecast.core.signals.techniques.schedule import Schedule
 from treecast.core.simulation.relations import INPUTS, relation_world

@@ -98,6 +98,15 @@ def test_tomorrows_return_plus_noise_is_suspicious_whatever_the_delay_says():
         assert "leaks" in result.reason
 
 
+def test_a_leak_that_a_longer_horizon_dilutes_is_still_suspicious_there():
+    panel, settings = foreseen(0.3, rows=5000), replace(CALIBRATED, delay=0)
+    assert backtest(panel, settings, Plan(horizons=[5])).results[0].verdict == "skill"
+    longer, shorter = backtest(panel, settings, Plan(horizons=[5, 1])).results
+    assert (longer.verdict, shorter.verdict) == ("suspicious", "suspicious")
+    assert "horizon 1" in longer.reason
+    assert skill_records(panel, settings, walk(panel, settings, [5, 1]))[5].reason == longer.reason
+
+
 def test_a_tokyo_target_with_the_same_days_us_close_is_suspicious_until_delay_is_stated():
     tokyo = foreseen(0.17, rows=5000)
     result = first_result(tokyo)

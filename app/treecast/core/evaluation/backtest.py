@@ -22,6 +22,7 @@ from treecast.core.evaluation.skill import (
     Skill,
     delayed_records,
     due_for_delay_check,
+    pass_on_suspicion,
     records_of,
 )
 from treecast.core.forecasting.settings import WalkSettings
@@ -99,8 +100,8 @@ def backtest(
     checked = records if plan.delay_check else due
     delayed = delayed_records(panel, settings, checked, plan.own_signals, stages.begin())
     shuffled, protocol = _shuffle(panel, settings, plan, rebuild or with_returns(panel), stages)
-    results = [
-        _result(
+    results = {
+        horizon: _result(
             record,
             historical_scores(panel.returns, horizon, plan.coverage),
             {baseline: scores[horizon] for baseline, scores in baselines.items()},
@@ -108,8 +109,8 @@ def backtest(
             delayed[horizon].correlation() if horizon in due else None,
         )
         for horizon, record in records.items()
-    ]
-    return Backtest(made, results, protocol)
+    }
+    return Backtest(made, list(pass_on_suspicion(results).values()), protocol)
 
 
 def _shuffle(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from math import inf
+from typing import TypeVar
 
 import numpy as np
 
@@ -30,6 +32,9 @@ class Skill:
     crps_skill: float | None
     verdict: Verdict
     reason: str
+
+
+Judged = TypeVar("Judged", bound=Skill)
 
 
 @dataclass(frozen=True)
@@ -91,12 +96,25 @@ def skill_records(
     records = records_of(made.steps, range(len(panel.returns)))
     due = due_for_delay_check(panel, settings, records)
     delayed = delayed_records(panel, settings, due, own_signals)
-    return {
+    skills = {
         horizon: record.skill(
             historical_scores(panel.returns, horizon, RECORDED_COVERAGE),
             delayed[horizon].correlation() if horizon in delayed else None,
         )
         for horizon, record in records.items()
+    }
+    return pass_on_suspicion(skills)
+
+
+def pass_on_suspicion(skills: Mapping[int, Judged]) -> dict[int, Judged]:
+    """A longer outcome holds the shorter one, so a leak is still in it, only diluted."""
+    doubted = min((h for h, skill in skills.items() if skill.verdict == "suspicious"), default=inf)
+    doubt = f"The record at horizon {doubted} is suspicious, and this one rests on the same rows."
+    return {
+        horizon: replace(skill, verdict="suspicious", reason=doubt)
+        if skill.verdict == "skill" and horizon > doubted
+        else skill
+        for horizon, skill in skills.items()
     }
 
 

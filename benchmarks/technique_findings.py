@@ -33,11 +33,6 @@ def plain_signal(technique: str, inputs: Sequence[str]) -> ModelSignal:
     return model_signal(technique, inputs=inputs if technique in ON_INPUTS else [])
 
 
-def first_rows(panel: Panel, rows: int) -> Panel:
-    fields = ("dates", "returns", "values", "stopped")
-    return replace(panel, **{field: getattr(panel, field)[:rows] for field in fields})
-
-
 def found_in(panel: Panel, technique: str) -> Correlation:
     """The column's IC with the next return or, for `garch`, with its size."""
     column = walk_forward(panel, plain_signal(technique, panel.names)).column({}).values

@@ -17,7 +17,7 @@ FIRST_SEED = 1000
 FIRST_SCORED_ROW = 2000
 # In noise the returns owe nothing to the signals, so one upload of signals can serve many seeds.
 SEEDS_PER_SET_OF_SIGNALS = 20
-FORECASTERS = ["`calibrated`", "Rolling ridge", "LightGBM", "`paper`", "Knowing the leader"]
+FORECASTERS = ["`calibrated`", "Rolling ridge", "LightGBM", "`paper`", "Told the leader"]
 
 
 def planted(api: httpx.Client, seeds: int) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 
 from treecast.api.runtime import runtime_of
 from treecast.contract.jobs import Job
@@ -14,11 +14,14 @@ from treecast.terms import JobKind
 POLL_SECONDS = 0.05
 
 
-async def start_job(request: Request, kind: JobKind, checked: dict[str, Any]) -> dict[str, Any]:
+async def start_job(
+    request: Request, response: Response, kind: JobKind, checked: dict[str, Any]
+) -> dict[str, Any]:
     """`checked` is the JSON that the kind's `run` will be given."""
     runtime = runtime_of(request)
     job = await runtime.call(jobs.start_job, kind, checked, runtime.settings.max_queued_jobs)
     runtime.worker.wake()
+    response.headers["Location"] = f"{request.scope['path']}/{job['id']}"
     return job
 
 

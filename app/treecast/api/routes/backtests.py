@@ -35,8 +35,7 @@ async def start_backtest(
 ) -> Backtest:
     """Score every forecast that a model would have made, beside baselines and controls."""
     pinned = await runtime_of(request).call(pin, body)
-    job = await start_job(request, "backtest", pinned.model_dump(mode="json"))
-    response.headers["Location"] = f"/backtests/{job['id']}"
+    job = await start_job(request, response, "backtest", pinned.model_dump(mode="json"))
     return _reply(job)
 
 

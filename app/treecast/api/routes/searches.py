@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query, Request
+from fastapi import Query, Request, Response
 
 from treecast.api.jobs import await_job, start_job
 from treecast.api.routing import new_router
@@ -17,10 +17,10 @@ router = new_router("Searches")
 
 
 @router.post("/searches", status_code=202, summary="Start a search for signals")
-async def start_search(request: Request, body: SearchRequest) -> Search:
+async def start_search(request: Request, response: Response, body: SearchRequest) -> Search:
     """Signals are bred on the first 70% of the target's rows, and judged on the rest."""
     checked = await runtime_of(request).call(check_search, body)
-    job = await start_job(request, "search", checked.model_dump(mode="json"))
+    job = await start_job(request, response, "search", checked.model_dump(mode="json"))
     return Search.model_validate(job)
 
 

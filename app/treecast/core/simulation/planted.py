@@ -38,7 +38,7 @@ PLANTED_WORLDS = {
     "linear": Planting("The leader moves about every 250 rows"),
     "fast": Planting("The leader moves about every 40 rows", tenure=40),
     "negative": Planting("The relation is negative", relation=np.negative),
-    "absolute": Planting("The relation is to the leader's absolute value", relation=_magnitude),
+    "absolute": Planting("The leader's size matters, not its sign", relation=_magnitude),
     "slow": Planting("The signals are slow (φ = 0.99)", persistence=0.99),
 }
 

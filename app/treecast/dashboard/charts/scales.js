@@ -19,7 +19,7 @@ export function extent(values, margin = 0) {
 }
 
 /** About `count` round values. */
-export function roundValues([low, high], count) {
+function roundValues([low, high], count) {
   const rough = high / count - low / count;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power * 1.4 >= rough) ?? 10);

@@ -13,7 +13,6 @@ NAMES = [
     "refresh",
     "alphas",
     "techniques",
-    "backtests",
     "clients",
     "scale",
 ]

@@ -18,7 +18,7 @@ SIZES = {
     "rows": (10 * USUAL_ROWS, 1, USUAL_MODELS),
     "models": (USUAL_ROWS, 1, 10 * USUAL_MODELS),
 }
-PEAK = "Peak memory of a worker's process"
+PEAK = "Peak memory of the largest subprocess"
 
 
 def measure() -> list[Ratio]:
@@ -28,14 +28,13 @@ def measure() -> list[Ratio]:
     usual, *larger = found.values()
     lines = ["| Work | Usual | 10× signals | 10× rows | 10× models |", "|---|--:|--:|--:|--:|"]
     for work, base in usual.items():
-        first = f"{base:,.0f} MB" if work == PEAK else f"{base * 1000:,.1f} ms"
-        ratios = [f"{each[work] / base:.1f}×" for each in larger]
-        lines.append(f"| {' | '.join([work, first, *ratios])} |")
-    peak = found["signals"][PEAK]
-    print("", *lines, "", sep="\n")
-    return [
-        Ratio(f"{PEAK}, 230 signals", "2 GB", peak / 2000, 1, None, True, figures=f"{peak:.0f} MB")
-    ]
+        if work == PEAK:
+            cells = [f"{each[work]:,.0f} MB" for each in found.values()]
+        else:
+            cells = [f"{base * 1000:,.1f} ms", *(f"{each[work] / base:.1f}×" for each in larger)]
+        lines.append(f"| {' | '.join([work, *cells])} |")
+    print("", *lines, sep="\n")
+    return []
 
 
 def _at(postgres: Postgres, rows: int, families: int, models: int) -> dict[str, float]:

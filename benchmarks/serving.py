@@ -46,9 +46,10 @@ def measure() -> list[Ratio]:
             loads = [(url, keyed), (bare, ""), (mlserver, INFER)]
             rounds = [[_wrk(*load, 32)[0] for load in loads] for _ in range(ROUNDS)]
         ours, bare_rate, mlserver_rate = map(median, zip(*rounds, strict=True))
-        idle = median(_wrk(url, keyed + PACED, 8)[1] for _ in range(ROUNDS))
+        paces = {"32 callers without pause": (keyed, 32), "8 paced callers": (keyed + PACED, 8)}
+        idle = {callers: _p99(url, *load) for callers, load in paces.items()}
         with _busy(desk):
-            busy = median(_wrk(url, keyed + PACED, 8)[1] for _ in range(ROUNDS))
+            busy = {callers: _p99(url, *load) for callers, load in paces.items()}
 
     def beside(peer: str, rate: float, must: float, aim: float | None) -> Ratio:
         work, figures = "`GET /forecast` with a key: its rate", f"{ours:,.0f}/s, {rate:,.0f}/s"
@@ -57,16 +58,23 @@ def measure() -> list[Ratio]:
     return [
         beside("MLServer, serving a constant", mlserver_rate, 2, 3),
         beside("A bare FastAPI route with the same bytes", bare_rate, 0.5, None),
-        Ratio(
-            "The same during bulk uploads and backtests: its p99",
-            "Itself, idle",
-            busy / idle,
-            must=10,
-            aim=2,
-            lower_is_better=True,
-            figures=f"{busy:.2f} ms, {idle:.2f} ms",
+        *(
+            Ratio(
+                f"Its p99 during bulk uploads and backtests, {callers}",
+                "Itself, idle",
+                busy[callers] / idle[callers],
+                must=10,
+                aim=2,
+                lower_is_better=True,
+                figures=f"{busy[callers]:.2f} ms, {idle[callers]:.2f} ms",
+            )
+            for callers in paces
         ),
     ]
+
+
+def _p99(url: str, script: str, connections: int) -> float:
+    return median(_wrk(url, script, connections)[1] for _ in range(ROUNDS))
 
 
 def _wrk(url: str, script: str, connections: int) -> tuple[float, float]:

@@ -93,3 +93,13 @@ def ridge(features, targets, horizon, row, every, penalties):
     weighted = features[known].T * 0.5 ** (refits_ago * every / 1500) / horizon
     gram = weighted @ features[known] + np.diag(penalties)
     return np.linalg.solve(gram, weighted @ targets[known])
+
+
+def log_scales(features, sizes, horizon, every, penalties):
+    """Each refit is a ridge on one Newton step from the values that the rows had at the time."""
+    logs = np.zeros(len(sizes))
+    for row in range(every * (horizon // every + 1), len(sizes), every):
+        steps = logs + np.minimum(sizes / np.exp(logs), 10) - 1
+        weights = ridge(features, steps, horizon, row, every, penalties)
+        logs[row : row + every] = features[row : row + every] @ weights
+    return logs

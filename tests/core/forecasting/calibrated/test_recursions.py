@@ -60,6 +60,18 @@ def test_ridge(horizon):
         np.testing.assert_allclose(fitted[row : row + 50], panel.values[row : row + 50] @ weights)
 
 
+@pytest.mark.parametrize("horizon", [1, 70])
+def test_ridge_with_the_laplace_loss(horizon):
+    panel = random_panel(6, 630, 4)
+    features = (panel.values - panel.values.mean(axis=0)) / panel.values.std(axis=0)
+    sizes = 300 * np.abs(outcomes(panel.returns, horizon)) / horizon**0.5
+    sizes[:20] = np.nan
+    fitted, _ = Ridge(50, (10.0, 20.0), 30.0, "laplace").walk(features, sizes, horizon)
+    expected = plain.log_scales(features, sizes, horizon, 50, [10, 20, 60, 60])
+    assert expected[100:].std() > 0.01
+    np.testing.assert_allclose(fitted, expected, atol=1e-12)
+
+
 def test_trust_is_the_bounded_ridge_slope():
     random = np.random.default_rng(6)
     raws = random.standard_normal((3, 500)) + 0.5 * random.standard_normal(500)

@@ -5,7 +5,7 @@ import numpy as np
 from treecast.core.arrays import Bools, Floats
 from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.forecasting.cadence import Cadence
-from treecast.core.forecasting.calibrated.regression import Ridge
+from treecast.core.forecasting.calibrated.regression import LARGEST_LOG, Ridge, laplace_response
 from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course
 from treecast.core.forecasting.target import halted
@@ -17,9 +17,7 @@ _PATH_SHARE = 0.3
 _PENALTY = 10.0
 _SIGNAL_PENALTY = 15.0
 _SIGNAL_DOUBT = 2.0
-_LARGEST_RATIO = 10.0  # of an outcome to its scale, that is learnt from
 _LARGEST_SURPRISE = 40.0  # against recent moves
-_LARGEST_LOG = 5.0  # by which a fit may move the scale
 
 
 def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[int, Floats]:
@@ -34,14 +32,14 @@ def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[
     surprises[: course.start] = surprises[halted(course.returns)] = np.nan
     start, features = _features(surprises, cadence)
     penalties = (1.0, *[_PENALTY] * (features.shape[1] - 1))
-    ridge = Ridge(cadence.refit_every, penalties, _SIGNAL_PENALTY, _working_response)
+    ridge = Ridge(cadence.refit_every, penalties, _SIGNAL_PENALTY, "laplace")
     ratios = {h: _sizes(excess, surprises, h) / start for h, excess in excesses.items()}
     logs = {h: _bounded(ridge.walk(features, ratios[h], h)[0]) for h in excesses}
     if scores.any():
         added = _bounded(ridge.walk(np.hstack([features, scores]), ratios[1], 1)[0]) - logs[1]
         added *= scores.any(axis=1)
         for horizon, own in logs.items():
-            missed = _working_response(ratios[horizon], own) - own
+            missed = laplace_response(ratios[horizon], own) - own
             own += added * trust([added], missed, horizon, [_SIGNAL_DOUBT], prior=0.5)[0]
     return {horizon: np.sqrt(horizon) * start * np.exp(log) for horizon, log in logs.items()}
 
@@ -76,11 +74,5 @@ def _sizes(excess: Floats, surprises: Floats, horizon: int) -> Floats:
     return np.asarray(_PATH_SHARE * path + (1 - _PATH_SHARE) * np.abs(excess) / np.sqrt(horizon))
 
 
-def _working_response(ratios: Floats, logs: Floats) -> Floats:
-    """One Newton step on the Laplace loss, log σ + size / σ."""
-    logs = _bounded(logs)
-    return logs + np.minimum(ratios * np.exp(-logs), _LARGEST_RATIO) - 1
-
-
 def _bounded(logs: Floats) -> Floats:
-    return np.minimum(np.maximum(logs, -_LARGEST_LOG), _LARGEST_LOG)
+    return np.clip(logs, -LARGEST_LOG, LARGEST_LOG)

@@ -2,13 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: demo test lint lock
+# The tests start many processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint kernels lock
 
 demo: .venv/runtime
 	$(BIN)/treecast demo
 
-test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+test: .venv/development
+	$(MAKE) --no-print-directory --jobs 2 lint kernels
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
+# Compiled once here, or every test worker and server would do so at the same time.
+kernels: .venv/runtime
+	$(BIN)/python -c "from treecast.services.fitting import warm_up; warm_up()"
 
 lint: .venv/development
 	$(BIN)/ruff check .

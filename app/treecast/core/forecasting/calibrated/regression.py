@@ -9,7 +9,7 @@ from treecast.core.arrays import Floats
 from treecast.core.distributions.decay import HALF_LIFE, retention
 from treecast.core.kernels import kernel
 
-LARGEST_LOG = 5.0  # by which a fit may move a scale
+_LARGEST_LOG = 5.0  # by which a fit may move a scale
 _LARGEST_RATIO = 10.0  # of an outcome to its scale, that is learnt from
 # A solve is cubic in the signals. Solving less often for many keeps the whole fit quadratic.
 _SIGNALS_PER_PERIOD = 64
@@ -49,13 +49,15 @@ class Ridge:
 
 
 @kernel
+def bounded(logs: Floats) -> Floats:
+    return np.minimum(np.maximum(logs, -_LARGEST_LOG), _LARGEST_LOG)
+
+
+@kernel
 def laplace_response(sizes: Floats, logs: Floats) -> Floats:
     """One Newton step from `logs` on the Laplace loss, log σ + size / σ."""
-    response = np.empty(len(sizes))
-    for i in range(len(sizes)):
-        log = min(max(logs[i], -LARGEST_LOG), LARGEST_LOG)
-        response[i] = log + np.minimum(sizes[i] * np.exp(-log), _LARGEST_RATIO) - 1
-    return response
+    logs = bounded(logs)
+    return logs + np.minimum(sizes * np.exp(-logs), _LARGEST_RATIO) - 1
 
 
 @kernel

@@ -5,7 +5,7 @@ import numpy as np
 from treecast.core.arrays import Bools, Floats
 from treecast.core.distributions.decay import HALF_LIFE, decayed_mean
 from treecast.core.forecasting.cadence import Cadence
-from treecast.core.forecasting.calibrated.regression import LARGEST_LOG, Ridge, laplace_response
+from treecast.core.forecasting.calibrated.regression import Ridge, bounded, laplace_response
 from treecast.core.forecasting.calibrated.trust import trust
 from treecast.core.forecasting.course import Course
 from treecast.core.forecasting.target import halted
@@ -34,9 +34,9 @@ def scales(course: Course, excesses: dict[int, Floats], scores: Floats) -> dict[
     penalties = (1.0, *[_PENALTY] * (features.shape[1] - 1))
     ridge = Ridge(cadence.refit_every, penalties, _SIGNAL_PENALTY, "laplace")
     ratios = {h: _sizes(excess, surprises, h) / start for h, excess in excesses.items()}
-    logs = {h: _bounded(ridge.walk(features, ratios[h], h)[0]) for h in excesses}
+    logs = {h: bounded(ridge.walk(features, ratios[h], h)[0]) for h in excesses}
     if scores.any():
-        added = _bounded(ridge.walk(np.hstack([features, scores]), ratios[1], 1)[0]) - logs[1]
+        added = bounded(ridge.walk(np.hstack([features, scores]), ratios[1], 1)[0]) - logs[1]
         added *= scores.any(axis=1)
         for horizon, own in logs.items():
             missed = laplace_response(ratios[horizon], own) - own
@@ -72,7 +72,3 @@ def _sizes(excess: Floats, surprises: Floats, horizon: int) -> Floats:
     travelled = np.nancumsum(np.abs(surprises))
     path = (np.roll(travelled, -horizon) - travelled) / horizon  # wraps only where excess is NaN
     return np.asarray(_PATH_SHARE * path + (1 - _PATH_SHARE) * np.abs(excess) / np.sqrt(horizon))
-
-
-def _bounded(logs: Floats) -> Floats:
-    return np.clip(logs, -LARGEST_LOG, LARGEST_LOG)
